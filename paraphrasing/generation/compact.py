@@ -80,7 +80,7 @@ class _State(NamedTuple):
     debt: Tensor
     follows: Tensor
 
-# %% ../../nbs/generation/05_compact.ipynb #47a48df3
+# %% ../../nbs/generation/05_compact.ipynb #2e028be0
 class Compact(Model):
     "A conditional VAE with a two-way encoder, attention and copying."
 
@@ -88,6 +88,8 @@ class Compact(Model):
         self, vocabulary: Vocabulary, embedding: int = 128, hidden: int = 256, latent: int = 8, dropout: float = 0.1
     ) -> None:
         super().__init__(vocabulary, latent)
+        if hidden % 2:
+            raise ValueError("hidden must be even, as the encoder's two directions share it")
         self.embed, self.dropout = nn.Embedding(vocabulary.size, embedding), nn.Dropout(dropout)
         nn.init.normal_(self.embed.weight, std=embedding**-0.5)
         self.bias = nn.Parameter(torch.zeros(vocabulary.size))

@@ -60,7 +60,7 @@ def _train_and_dev(
         note(f"{shared:,} of the {len(items):,} dev sources are also in the training data, which flatters dev iBLEU.")
     return pairs, items
 
-# %% ../../nbs/generation/17_training.ipynb #0ff68877
+# %% ../../nbs/generation/17_training.ipynb #1a98e5f8
 _DEFAULTS = {"preset": "compact", "settings": {}, "seed": 0, "split": "cluster", "paper_pairing": False}
 
 
@@ -119,9 +119,9 @@ def train(
     options |= {"data": hashlib.sha256("".join(content).encode()).hexdigest(), "preset values": asdict(recipe)}
     with run.claimed(options, overwrite) as unfinished:
         if unfinished:
-            size = sum(parameter.numel() for parameter in trainer.parameters) / 1e6
+            size = sum(parameter.numel() for parameter in trainer.parameters)
             note(
-                f"Training {options['preset']} ({size:.1f}M parameters) on {len(pairs):,} pairs, {place.type}, {trainer.precision}."
+                f"Training {options['preset']} ({size:,} parameters) on {len(pairs):,} pairs, {place.type}, {trainer.precision}."
             )
             count = options["evaluations"] or min(10, max(2, int(length)))
             fit(run, checkpoint, trainer, batches, budget, lambda: dev_ibleu(checkpoint, items), count)

@@ -16,7 +16,7 @@ from .encoders import Tokens
 from .model import Model, Vocabulary
 from .objective import Gaussian, sentence_nll
 
-# %% ../../nbs/generation/19_transformer.ipynb #c2a1a32c
+# %% ../../nbs/generation/19_transformer.ipynb #4c837f9d
 class _State(NamedTuple):
     states: Tensor  # [rows, source, width]
     mask: Tensor
@@ -52,7 +52,7 @@ class Transformer(Model):
             encoder_outputs=(state.states,),
             attention_mask=state.mask,
             decoder_inputs_embeds=inputs,
-            past_key_values=state.cache,
+            cache=state.cache,
             use_cache=use_cache,
         )
 
@@ -65,7 +65,7 @@ class Transformer(Model):
 
     def step(self, state: _State, previous: Tensor) -> tuple[Tensor, _State]:
         output = self._decode(state, previous[:, None], use_cache=True)
-        return output.logits[:, 0].float().log_softmax(1), state._replace(cache=output.past_key_values)
+        return output.logits[:, 0].float().log_softmax(1), state._replace(cache=output.cache)
 
     def select(self, state: _State, rows: Tensor) -> _State:
         if state.cache is not None:

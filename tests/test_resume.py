@@ -1,0 +1,109 @@
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+
+from paraphrasing import InputError, Paraphraser, train
+from paraphrasing.generation import loop
+from paraphrasing.generation.curves import read_log
+from paraphrasing.generation.runs import Run
+
+TINY = {"steps": 24, "batch_size": 64, "evaluations": 3, "settings": {"embedding": 8, "hidden": 16}, "device": "cpu"}
+
+# Dies without any clean-up while it writes the resume file for the third time, leaving half of that file behind.
+KILLED = """
+import json, os, pathlib, sys
+from paraphrasing import train
+write, saves = pathlib.Path.write_bytes, []
+def write_half(path, data):
+    saves.append("resume" in path.name)
+    if sum(saves) == 3:
+        write(path, data[: len(data) // 2])
+        os._exit(9)
+    return write(path, data)
+pathlib.Path.write_bytes = write_half
+train("sample", sys.argv[1], **json.loads(sys.argv[2]))
+"""
+
+
+def result(folder):
+    return (folder / "model.safetensors").read_bytes(), read_log(folder).drop("seconds").rows()
+
+
+@pytest.fixture(scope="module")
+def unbroken(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("unbroken")
+    train("sample", folder, **TINY)
+    return result(folder)
+
+
+def interrupt(monkeypatch, folder, write):
+    """Trains until just before the given write reaches the disk."""
+    left = iter(range(write))
+
+    def fsync(_):
+        if next(left, None) is None:
+            raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(os, "fsync", fsync)
+        train("sample", folder, **TINY)
+
+
+def test_a_process_killed_while_it_saves_resumes(unbroken, tmp_path, cli):
+    assert subprocess.run([sys.executable, "-c", KILLED, tmp_path, json.dumps(TINY)]).returncode == 9
+    Paraphraser.load(tmp_path)
+    resumed = cli("train", "sample", "--out", tmp_path, "--resume", "--device", "cpu")
+    assert "Resuming from step 8." in resumed.err
+    assert result(tmp_path) == unbroken
+    assert not list(tmp_path.glob("*resume*"))
+
+
+@pytest.mark.parametrize("write", [0, 1, 2, 4, 6, 7, 8, 10, 13])
+def test_the_same_command_resumes_from_any_write(unbroken, tmp_path, monkeypatch, write):
+    interrupt(monkeypatch, tmp_path, write)
+    train("sample", tmp_path, **TINY)
+    assert result(tmp_path) == unbroken
+
+
+def test_a_run_is_not_resumed_with_other_data_or_options(tmp_path, monkeypatch):
+    interrupt(monkeypatch, tmp_path, 9)
+    with pytest.raises(InputError, match="other seed"):
+        train("sample", tmp_path, seed=1, resume=True)
+    with pytest.raises(InputError, match="other data"):
+        train([("Go", "Leave")], tmp_path, **TINY)
+
+
+def test_a_diverging_run_keeps_its_good_checkpoint(tmp_path, monkeypatch):
+    terms, good = loop.elbo_terms, []
+
+    def poisoned(*arguments):
+        found = terms(*arguments)
+        if not good and (tmp_path / "config.json").exists():
+            good.append((tmp_path / "model.safetensors").read_bytes())
+        return found._replace(nll=found.nll * float("nan")) if good else found
+
+    monkeypatch.setattr(loop, "elbo_terms", poisoned)
+    with pytest.raises(InputError, match="no longer finite"):
+        train("sample", tmp_path, **TINY | {"steps": 40, "evaluations": 8})
+    assert [(tmp_path / "model.safetensors").read_bytes()] == good
+
+
+def test_a_budget_in_minutes_or_epochs_ends(tmp_path):
+    train("sample", tmp_path / "timed", **TINY | {"steps": None, "minutes": 0.01})
+    assert read_log(tmp_path / "timed")["seconds"][-1] >= 0.6
+    train([("a", "b"), ("c", "d")], tmp_path / "epochs", **TINY | {"steps": None, "epochs": 3, "batch_size": 2})
+    assert read_log(tmp_path / "epochs")["step"][-1] == 6
+
+
+def test_two_runs_cannot_share_a_folder(tmp_path):
+    with Run(tmp_path).claimed({}, overwrite=False), pytest.raises(InputError, match="Another run"):
+        train("sample", tmp_path, overwrite=True, **TINY)
+
+
+def test_overwrite_leaves_other_files(tmp_path):
+    (tmp_path / "notes.txt").write_text("mine")
+    train("sample", tmp_path, overwrite=True, **TINY)
+    assert (tmp_path / "notes.txt").read_text() == "mine"

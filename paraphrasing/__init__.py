@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = []
 
-# %% ../nbs/51_api.ipynb #a1f97fa1
+# %% ../nbs/51_api.ipynb #387f133a
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -19,8 +19,11 @@ if TYPE_CHECKING:
     from paraphrasing.generation.paraphraser import Paraphraser as Paraphraser
     from paraphrasing.generation.paraphraser import generate as generate
     from paraphrasing.generation.training import train as train
+    from paraphrasing.mining.lookup import lookup as lookup
+    from paraphrasing.mining.mine import mine as mine
+    from paraphrasing.mining.result import Mined as Mined
 
-# %% ../nbs/51_api.ipynb #7423caa1
+# %% ../nbs/51_api.ipynb #c4ee6fda
 _HOMES = {
     "InputError": "common.errors",
     "Reading": "common.pairs",
@@ -31,6 +34,9 @@ _HOMES = {
     "Paraphraser": "generation.paraphraser",
     "generate": "generation.paraphraser",
     "train": "generation.training",
+    "lookup": "mining.lookup",
+    "mine": "mining.mine",
+    "Mined": "mining.result",
 }
 
 

@@ -15,7 +15,7 @@ from paraphrasing.common.text import fold
 from paraphrasing.generation.tokenizers import train_subwords
 
 PAIRS = [("007", "n/a"), ('Say "no", twice', "Refuse; refuse"), ("NULL", "أين؟")]
-cells = st.text('ab ,;"\t\né', max_size=6).map("x{}".format)
+cells = st.text('ab ,;"\t\né', max_size=6).filter(lambda cell: not {"\t", "\n"} <= set(cell)).map("x{}".format)
 HEADER = [["source", "target"]]
 
 

@@ -74,7 +74,7 @@ def _find_separator(lines: Sequence[str], separators: str) -> tuple[str, int]:
         votes.append((widths[width] * (width > 1), separator, width))
     return max(votes, key=lambda vote: vote[0])[1:]
 
-# %% ../../nbs/common/42_layouts.ipynb #2bec6d3b
+# %% ../../nbs/common/42_layouts.ipynb #a4e5d4ba
 _WHERE_NEEDED = r'"[^"]*(?:""|[\t,;\r])(?:[^"]|"")*"|""|[^"\t]*'  # a cell from a writer that quotes when it must
 _ALWAYS = r'"(?:[^"]|"")*"|[-+\d.]*|NA|TRUE|FALSE'  # and from one that quotes all text
 
@@ -82,7 +82,7 @@ _ALWAYS = r'"(?:[^"]|"")*"|[-+\d.]*|NA|TRUE|FALSE'  # and from one that quotes a
 def _tsv_is_quoted(file: File, encoding: str, skip: int, width: int) -> bool:
     line = pl.col("text")
     written = line.str.contains("|".join(rf"^(?:{cell})(?:\t(?:{cell}))*$" for cell in (_WHERE_NEEDED, _ALWAYS)))
-    whole, doubled = line.str.count_matches("\t") >= width - 1, line.str.contains(r'[^\t]""|""[^\t]')
+    whole, doubled = line.str.count_matches("\t") == width - 1, line.str.contains(r'[^\t]""|""[^\t]')
     vote = pl.when(written).then(doubled.cast(int)).when(whole).then(-1).otherwise(1)
     marked = votes = 0
     for block in line_blocks(file, encoding):

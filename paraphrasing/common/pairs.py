@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Reading', 'read_items', 'read_pairs']
 
-# %% ../../nbs/common/47_pairs.ipynb #ae17271b
+# %% ../../nbs/common/47_pairs.ipynb #f7535826
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -19,7 +19,10 @@ from .layouts import Dialect
 from .sample import sample_groups
 from paraphrasing.common.tables import (
     LINE,
+    NO,
+    YES,
     Table,
+    answer,
     describe_columns,
     find_column,
     is_file,
@@ -71,9 +74,8 @@ def _pair_columns(frame: pl.DataFrame, table: Table, reading: Reading) -> list[s
             return used
     return []
 
-# %% ../../nbs/common/47_pairs.ipynb #7bc19c0b
+# %% ../../nbs/common/47_pairs.ipynb #95689ecd
 _LABELS = ("is_duplicate", "is_paraphrase", "label", "quality")
-_YES, _NO = ["1", "1.0", "1,0", "true", "yes"], ["0", "0.0", "0,0", "false", "no"]
 
 
 def _skip(frame: pl.DataFrame, unwanted: pl.Expr, why: str, table: Table) -> pl.DataFrame:
@@ -88,14 +90,14 @@ def _skip(frame: pl.DataFrame, unwanted: pl.Expr, why: str, table: Table) -> pl.
 def _duplicates_only(frame: pl.DataFrame, table: Table, reading: Reading) -> pl.DataFrame:
     if not (column := find_column(frame, *_LABELS)) or frame[column].dtype.is_nested():
         return frame
-    label = pl.col(column).cast(str).str.strip_chars().str.to_lowercase().fill_null("")
-    if len(odd := frame.filter(~label.is_in([*_YES, *_NO, ""]))):
+    label = answer(column)
+    if len(odd := frame.filter(~label.is_in([*YES, *NO, ""]))):
         if reading.columns and not find_column(frame, "is_duplicate"):
             return frame
         problem = f"{column} must be 1 or 0, not {odd[column][0]!r:.40}"
         raise InputError(f"{table_name(table)}, line {odd[LINE][0]}: {problem}. To use every row, pass --columns.")
     frame = _skip(frame, label == "", f"with no {column}", table)
-    return _skip(frame, label.is_in(_NO), "marked as not paraphrases", table)
+    return _skip(frame, label.is_in(NO), "marked as not paraphrases", table)
 
 # %% ../../nbs/common/47_pairs.ipynb #9d5eca43
 def _tidy(text: pl.Expr) -> pl.Expr:

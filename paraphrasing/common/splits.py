@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['components', 'clusters', 'Split', 'split_pairs']
 
-# %% ../../nbs/common/48_splits.ipynb #ab1217ac
+# %% ../../nbs/common/48_splits.ipynb #99fbaf35
 import os
 from pathlib import Path
 from typing import NamedTuple
@@ -17,8 +17,8 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from .errors import InputError, check_choice, check_range
-from .files import write_file
 from .text import folded
+from .writing import check_free, write_table
 
 # %% ../../nbs/common/48_splits.ipynb #14de9b0d
 def components(one: NDArray[np.integer], other: NDArray[np.integer], nodes: int) -> NDArray[np.int32]:
@@ -34,7 +34,7 @@ def clusters(pairs: pl.DataFrame) -> NDArray[np.int32]:
     source = nodes[: len(pairs)]
     return components(np.tile(source, 3), nodes, int(nodes.max()) + 1)[source]
 
-# %% ../../nbs/common/48_splits.ipynb #59f1d9cd
+# %% ../../nbs/common/48_splits.ipynb #14b0d585
 class Split(NamedTuple):
     "Training pairs, and the held-out items with `source` and `references`."
 
@@ -45,11 +45,10 @@ class Split(NamedTuple):
     def save(self, folder: str | os.PathLike[str], overwrite: bool = False) -> None:
         "Write `train.jsonl`, `dev.jsonl` and `test.jsonl` into `folder`."
         paths = [Path(folder, f"{name}.jsonl") for name in self._fields]
-        if not overwrite and (taken := [path for path in paths if path.exists()]):
-            raise InputError(f"{taken[0]} exists. Choose another --out, or pass --overwrite.")
-        Path(folder).mkdir(parents=True, exist_ok=True)
+        for path in paths:
+            check_free(path, overwrite)
         for path, part in zip(paths, self, strict=True):
-            write_file(path, part.write_ndjson())
+            write_table(part, path, overwrite)
 
 
 def split_pairs(

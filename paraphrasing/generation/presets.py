@@ -96,7 +96,7 @@ def _like(old: Any, new: Any, name: str) -> Any:
         check_range(name, new, 0)
     return new
 
-# %% ../../nbs/generation/07_presets.ipynb #3ef36a85
+# %% ../../nbs/generation/07_presets.ipynb #8446c5de
 _PAPER = Preset(
     "svg",
     tokenizer="words",
@@ -104,7 +104,7 @@ _PAPER = Preset(
     reverse=False,
     balance=False,
     anneal=0.5,
-    free_bits=0.0,
+    free_bits=16.0,
     word_dropout=0.3,
     batch_size=32,
     learning_rate=1e-3,

@@ -16,7 +16,7 @@ from .checkpoints import Checkpoint, Lexicon
 from .guards import GUARDS, keeps
 from .sampling import Draw
 
-# %% ../../nbs/generation/15_ranking.ipynb #a62b3ee1
+# %% ../../nbs/generation/15_ranking.ipynb #d3f06b10
 def _ngrams(text: str) -> set[tuple[str, ...]]:
     tokens = [*words(text), "."]
     return {tuple(tokens[i : i + n]) for n in range(1, 5) for i in range(len(tokens) - n + 1)}
@@ -35,7 +35,7 @@ def consensus(source: str, candidates: Sequence[str], draws: Sequence[Draw], lex
         grams = _ngrams(text)
         agreement = 2 * sum(counts[gram] for gram in grams) / (len(grams) * len(draws) + counts.total())
         copying = 2 * len(grams & original) / (len(grams) + len(original))
-        scores.append(agreement - 0.4 * copying + 0.2 * _content(original_words, set(words(text)), lexicon))
+        scores.append(agreement - 0.2 * copying + 0.1 * _content(original_words, set(words(text)), lexicon))
     return scores
 
 

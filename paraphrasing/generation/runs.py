@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['History', 'Run', 'fit']
 
-# %% ../../nbs/generation/11_runs.ipynb #c3fa5569
+# %% ../../nbs/generation/11_runs.ipynb #a54bc583
 import json
 import os
 import time
@@ -18,17 +18,17 @@ from typing import Any
 import numpy as np
 import safetensors
 import torch
-from filelock import FileLock, Timeout
 
 from ..common.errors import InputError, note
 from ..common.files import write_file
+from ..common.folders import locked
 from ..common.progress import progress
 from .batches import Batches
 from .checkpoints import FILES, Checkpoint, save_tensors
 from .loop import Budget, Diverged, Trainer
 from .objective import active_units
 
-# %% ../../nbs/generation/11_runs.ipynb #d5d3fc7d
+# %% ../../nbs/generation/11_runs.ipynb #bf49ab3d
 @dataclass
 class History:
     "What a run has measured so far."
@@ -56,8 +56,6 @@ class Run:
         "Refuse, before any work is done, a folder that must not be trained into."
         if resume and overwrite:
             raise InputError("Pass --resume or --overwrite, not both.")
-        if self.folder.exists() and not self.folder.is_dir():
-            raise InputError(f"{self.folder} is a file. Give --out a folder.")
         record, mend = self.record(), "Choose another --out, or pass --overwrite."
         if not overwrite and record.get("finished") and not resume:
             raise InputError(f"{self.folder} holds a finished run. {mend}")
@@ -67,14 +65,7 @@ class Run:
     @contextmanager
     def claimed(self, options: dict[str, Any], overwrite: bool) -> Iterator[bool]:
         "Hold the folder for a run with `options`, and yield whether there is work left. A clean exit finishes the run."
-        self.folder.mkdir(parents=True, exist_ok=True)
-        try:
-            lock = FileLock(self.folder / ".lock").acquire(timeout=0)
-        except Timeout:
-            raise InputError(
-                f"Another run is training into {self.folder}. Wait for it, or choose another --out."
-            ) from None
-        with lock:
+        with locked(self.folder):
             if overwrite:
                 for name in ("run.json", self.state.name, *FILES, "log.jsonl"):
                     (self.folder / name).unlink(missing_ok=True)

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['dev_ibleu', 'train']
 
-# %% ../../nbs/generation/17_training.ipynb #fe3115a5
+# %% ../../nbs/generation/17_training.ipynb #baf9d20f
 import hashlib
 import math
 import os
@@ -16,10 +16,11 @@ from typing import Any
 import polars as pl
 import torch
 
-from ..common.errors import check_choice, check_range, note
+from ..common.downloads import DATASETS
+from ..common.errors import InputError, check_choice, check_range, note
 from ..common.pairs import Reading, read_items, read_pairs
 from ..common.splits import split_pairs
-from ..common.tables import Table
+from ..common.tables import Table, is_file
 from ..common.text import folded
 from ..evaluation.metrics import scores
 from .batches import Batches
@@ -30,8 +31,9 @@ from .presets import PRESETS
 from .ranking import rank
 from .runs import Run, fit
 from .sampling import Sampling, draw
+from ..mining.result import Mined
 
-# %% ../../nbs/generation/17_training.ipynb #bd20e21e
+# %% ../../nbs/generation/17_training.ipynb #d000ea73
 def dev_ibleu(checkpoint: Checkpoint, items: pl.DataFrame) -> float | None:
     "iBLEU of the model on `items`, if there are any."
     if items.is_empty():
@@ -39,7 +41,7 @@ def dev_ibleu(checkpoint: Checkpoint, items: pl.DataFrame) -> float | None:
     sources, unguarded = items["source"].to_list(), replace(checkpoint, preset=replace(checkpoint.preset, guards=()))
     outputs = [
         [one.text for one in rank(unguarded, source, drawn) or drawn]
-        for source, drawn in zip(sources, draw(checkpoint, sources, 5, Sampling()), strict=True)
+        for source, drawn in zip(sources, draw(checkpoint, sources, 10, Sampling()), strict=True)
     ]
     return scores(sources, outputs, items["references"].to_list())["ibleu"]
 
@@ -60,12 +62,24 @@ def _train_and_dev(
         note(f"{shared:,} of the {len(items):,} dev sources are also in the training data, which flatters dev iBLEU.")
     return pairs, items
 
-# %% ../../nbs/generation/17_training.ipynb #1a98e5f8
+# %% ../../nbs/generation/17_training.ipynb #f55e9c83
+def _with_mined_pairs(data: Any, lang: str | None) -> Any:
+    if isinstance(data, list | tuple) and data and all(map(is_file, data)):
+        return [_with_mined_pairs(part, lang) for part in data]
+    if isinstance(data, str | os.PathLike) and os.path.isdir(data) and data not in ("sample", *DATASETS):
+        data = Mined(data)
+    if not isinstance(data, Mined):
+        return data
+    if (pairs := data.pairs(lang)).is_empty():
+        raise InputError(f"No set in {data.folder} has two {lang} phrases. Mine a larger corpus.")
+    return pairs
+
+# %% ../../nbs/generation/17_training.ipynb #965ab8d8
 _DEFAULTS = {"preset": "compact", "settings": {}, "seed": 0, "split": "cluster", "paper_pairing": False}
 
 
 def train(
-    data: Table,  # A table of pairs or groups; `quora`, `coco` or `sample`; or a list of these
+    data: Table | Mined,  # A table of pairs or groups; `quora`, `coco` or `sample`; a mined folder; or a list of these
     out: str | os.PathLike[str],  # The run's folder
     preset: str | None = None,  # A name in `PRESETS`; `compact` by default
     *,
@@ -76,7 +90,7 @@ def train(
     batch_size: int | None = None,
     settings: Mapping[str, Any] | None = None,  # Overrides of the preset and its sizes
     seed: int | None = None,
-    lang: str | None = None,  # The language's code, to be recorded in the checkpoint
+    lang: str | None = None,  # The language's code: recorded in the checkpoint, and the side to take of a mined folder
     split: str | None = None,  # Hold the dev set out by "cluster" (the default) or by "pair"
     paper_pairing: bool | None = None,  # Pair groups as the paper pairs COCO's captions
     evaluations: int | None = None,  # Dev scores in the run; by default 2 to 10, by its length
@@ -104,7 +118,7 @@ def train(
     recipe = PRESETS[options["preset"]].override(options["settings"] | chosen)
     budget, seed = Budget(options["epochs"], options["steps"], options["minutes"]), int(options["seed"])
 
-    pairs = read_pairs(data, reading, options["paper_pairing"], seed)
+    pairs = read_pairs(_with_mined_pairs(data, options["lang"]), reading, options["paper_pairing"], seed)
     pairs, items = _train_and_dev(pairs, dev, reading, options["split"], seed)
     items, texts = items.head(recipe.dev_items), pl.concat([pairs["source"], pairs["target"]]).unique().sort()
     with seeded(torch.device("cpu"), seed):

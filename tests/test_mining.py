@@ -1,0 +1,191 @@
+import csv
+import io
+import json
+import os
+import random
+import subprocess
+import sys
+import zipfile
+from collections import Counter
+from pathlib import Path
+
+import polars as pl
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from paraphrasing import InputError, Mined, Paraphraser, mine
+from paraphrasing.common.sample import sample_corpus
+from paraphrasing.mining import corpora
+from paraphrasing.mining.cleaning import clean
+from paraphrasing.mining.coherent import coherent
+from paraphrasing.mining.result import FILES
+from paraphrasing.mining.segmentation import segment
+
+LANGS = ["--langs", "en", "ar"]
+
+
+def moses(folder, rows, name="films"):
+    paths = [folder / f"{name}.en", folder / f"{name}.ar"]
+    for path, lines in zip(paths, zip(*rows, strict=True), strict=True):
+        path.write_bytes("".join(line + "\n" for line in lines).encode())
+    return paths
+
+
+def contents(folder):
+    return {name: (folder / name).read_bytes() for name in FILES}
+
+
+@pytest.fixture(scope="module")
+def mined(tmp_path_factory):
+    return mine(sample_corpus(), ["en", "ar"], tmp_path_factory.mktemp("mined")).folder
+
+
+@pytest.mark.parametrize(
+    ("rows", "links"),
+    [
+        ([("Yes.\r", "نعم.\r"), ("Yes.", "نعم.")], [("Yes", "نعم", 2)]),
+        ([("- Come in.", "- ادخل."), ("Come in.", "ادخل.")], [("Come in", "ادخل", 2)]),
+        ([("What?", "!ماذا؟"), ("What?!", "ماذا؟!")], [("What?", "ماذا?", 2)]),
+        ([("Room 3?", "الغرفة ٣؟")], [("Room 3?", "الغرفة ٣?", 1)]),
+        ([("He wrote", "كَتَبَ"), ("Congrats", "مبروووووووك")], [("Congrats", "مبروك", 1), ("He wrote", "كتب", 1)]),
+        ([("sooooo goooood", "جيد جدا"), ("so good", "جيد جدا")], [("so good", "جيد جدا", 2)]),
+        (
+            [("Mr. Smith paid 1,000.50 at 3:30.", "دفع السيد سميث 1,000.50 في 3:30.")],
+            [("Mr. Smith paid 1,000.50 at 3:30", "دفع السيد سميث 1,000.50 في 3:30", 1)],
+        ),
+        (
+            [("a\rb\u2028c\x85d\te", "سطر واحد"), ("", "وحيد"), ("No", "لا")],
+            [("No", "لا", 1), ("a b c d e", "سطر واحد", 1)],
+        ),
+    ],
+)
+def test_lines_become_these_links(tmp_path, rows, links):
+    result = mine(moses(tmp_path, rows), ["en", "ar"], tmp_path / "out")
+    assert sorted(pl.read_parquet(result.thesaurus.path)["en", "ar", "count"].rows()) == links
+    assert len(result) == 0 and result.report["dropped"]["empty side"]["count"] == sum(not a for a, _ in rows)
+
+
+@pytest.mark.parametrize("method", ["coherent", "closure"])
+def test_nothing_left_is_an_empty_result(cli, tmp_path, method):
+    files, out = moses(tmp_path, [("", "لا"), ("Yes", "Yes")]), tmp_path / "out"
+    result = cli("mine", *files, *LANGS, "--out", out, "--method", method)
+    assert (result.status, (out / "paraphrases.jsonl").read_bytes()) == (0, b"")
+    assert "Dropped 1 lines: empty side" in result.err and "Dropped 1 phrases: mixed scripts" in result.err
+    assert json.loads(cli("lookup", out, "Yes", "--format", "json").out) == []
+    assert cli("export", out, "--out", tmp_path / "sets.csv").status == 0
+
+
+def test_bad_corpora_get_one_message(cli, tmp_path):
+    english, arabic = moses(tmp_path, [("Yes", "نعم"), ("No", "لا")])
+    for content, message in [
+        ("نعم\n".encode(), f"has 2 lines and {arabic} has 1"),
+        ("نعم\n".encode() + b"\xff\n", f"{arabic}, line 2: this is not utf-8 text. Name its encoding with --encoding"),
+        ("نعم\nلا\n".encode("cp1256"), f"{arabic}, line 1"),
+    ]:
+        arabic.write_bytes(content)
+        result = cli("mine", english, arabic, *LANGS, "--out", tmp_path / "out")
+        assert result.status == 2 and message in result.err
+    assert cli("mine", english, arabic, *LANGS, "--out", tmp_path / "out", "--encoding", "cp1256").status == 0
+
+
+def test_a_corpus_by_name_is_downloaded(server, monkeypatch, tmp_path, mined):
+    with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
+        for path in moses(tmp_path, sample_corpus(), "Films.ar-en"):
+            archive.write(path, f"../{path.name}")
+    server.files["/OPUS-Films/v1/moses/ar-en.txt.zip"] = buffer.getvalue()
+    monkeypatch.setattr(corpora, "OPUS", server.url)
+    assert contents(mine("Films@v1", ["en", "ar"], tmp_path / "out").folder) == contents(mined)
+    with pytest.raises(InputError, match="HTTP 404"):
+        mine("Films@v2", ["en", "ar"], tmp_path / "other")
+
+
+def test_neither_order_nor_threads_matter(tmp_path):
+    rng, outputs = random.Random(0), []
+    words = [("red", "أحمر"), ("kite", "طائرة"), ("old", "قديم"), ("boat", "قارب"), ("my", "لي"), ("tea", "شاي")]
+    rows = sample_corpus()
+    for _ in range(3000):
+        english, arabic = zip(*rng.sample(words, 3), strict=True)
+        rows.append((" ".join(english) + rng.choice(["", " now", "!"]), " ".join(rng.sample(arabic, rng.choice([2, 3])))))
+    for threads in ("1", "4"):
+        command = ["mine", *moses(tmp_path, rng.sample(rows, len(rows))), *LANGS, "--out", tmp_path / threads]
+        script = "import sys, atexit; from paraphrasing.cli import main; atexit.register(lambda: print('torch' in sys.modules)); main()"
+        done = subprocess.run([sys.executable, "-c", script, *command], env=os.environ | {"POLARS_MAX_THREADS": threads}, capture_output=True)
+        assert (done.returncode, done.stdout.strip()) == (0, b"False")
+        files = contents(tmp_path / threads).items()
+        outputs.append({name: pl.read_parquet(data).rows() if name.endswith("parquet") else data for name, data in files})
+    assert outputs[0] == outputs[1] and len(Mined(tmp_path / "1")) > 10
+
+
+@pytest.mark.parametrize(("dies_in", "survivor"), [("rename", "coherent"), ("replace", "closure")])
+def test_a_killed_run_leaves_one_whole_result(tmp_path, mined, dies_in, survivor):
+    files, out = moses(tmp_path, sample_corpus()), tmp_path / "out"
+    mine(files, ["en", "ar"], out)
+    script = f"""
+import os, pathlib, sys, paraphrasing
+move = pathlib.Path.{dies_in}
+def die(path, target):
+    if path.name == ".building" or path.parent.name == ".committed" and len(os.listdir(path.parent)) == 3:
+        os._exit(9)
+    return move(path, target)
+pathlib.Path.{dies_in} = die
+paraphrasing.mine(sys.argv[1:3], ["en", "ar"], sys.argv[3], "closure", overwrite=True)
+"""
+    assert subprocess.run([sys.executable, "-c", script, *files, out]).returncode == 9
+    assert Mined(out).report["method"] == survivor
+    assert contents(out) == contents(mine(files, ["en", "ar"], tmp_path / "whole", survivor).folder)
+    assert contents(mine(files, ["en", "ar"], out, overwrite=True).folder) == contents(mined)
+
+
+def test_a_failed_run_leaves_the_earlier_result(tmp_path):
+    before = contents(mine(sample_corpus(), ["en", "ar"], tmp_path).folder)
+    with pytest.raises(InputError):
+        mine(tmp_path / "missing.tsv", ["en", "ar"], tmp_path, overwrite=True)
+    assert contents(tmp_path) == before
+
+
+def test_lookup_export_and_rating_from_the_command_line(cli, mined, tmp_path):
+    [match] = json.loads(cli("lookup", mined, "yeah", "--format", "json").out)
+    assert (match["paraphrases"][0]["text"], match["translations"][0]["text"]) == ("Yes", "نعم")
+    (block := tmp_path / "wrong.csv").write_bytes("ar;en\nأجل;Yeah\nنعم;yeah.\n".encode())
+    assert cli("lookup", mined, "yeah", "--block", block).out == ""
+    assert cli("sheet", mined, "--out", tmp_path / "sheet.csv", "--size", 3).status == 0
+    header, *rows = csv.reader((tmp_path / "sheet.csv").read_text("utf-8-sig").splitlines())
+    with open(tmp_path / "sheet.csv", "w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows([header, *([*row[:3], int(row[1] == "en")] for row in rows)])
+    report = json.loads(cli("quality", tmp_path / "sheet.csv", "--format", "json").out)
+    assert (report["sets"], [one["sq"] for one in report["sq"].values()]) == (3, [100, 0, 50])
+
+
+def test_train_takes_a_mined_folder(cli, mined, tmp_path):
+    assert "--lang" in cli("train", mined, "--out", tmp_path).err
+    assert cli("train", mined, "--lang", "ar", "--out", tmp_path, "--steps", 150, "--set", "hidden=32").status == 0
+    assert "ماذا جرى?" in Paraphraser.load(tmp_path)("ماذا حدث?")
+
+
+def test_a_newer_format_is_refused(tmp_path):
+    Path(tmp_path, "report.json").write_text('{"format_version": 2, "langs": ["en", "ar"]}')
+    with pytest.raises(InputError, match="Upgrade"):
+        Mined(tmp_path)
+
+
+@given(st.lists(st.tuples(*[st.text("ab Aم.,;:!?؟-'\"<>1♪\r\u200f", max_size=14)] * 2), min_size=1, max_size=20))
+def test_every_pair_is_kept_or_counted(rows):
+    lines = pl.DataFrame(rows, schema=["a", "b"], orient="row").select(clean(pl.all()))
+    phrases, dropped, met = segment(lines, ["xx", "yy"])
+    drops = Counter(dropped["reason"])
+    assert met["lines"] == len(rows) and met["sentences"] >= len(rows) - drops["empty side"] - drops["sentence counts differ"]
+    assert met["phrases"] == len(phrases) + drops["no words"] + drops["rogue word"] + drops["lengths differ"]
+    assert all(text == " ".join(text.split()) and text[-1] not in ",;:" for row in phrases.rows() for text in row)
+
+
+@settings(max_examples=25)
+@given(st.dictionaries(st.tuples(st.integers(0, 9), st.integers(0, 9)), st.integers(1, 9), max_size=30))
+def test_coherent_sets_are_disjoint_and_cannot_chain(counts):
+    rows = [(f"a{i}", f"b{j}", count) for (i, j), count in counts.items()]
+    grown = coherent(pl.LazyFrame(rows, schema={"a": pl.String, "b": pl.String, "count": pl.Int64}, orient="row"))
+    assert set(grown["a", "b", "count"].rows()) <= set(rows)
+    assert all(grown.n_unique([side, "set"]) == grown[side].n_unique() for side in "ab")
+    for links in grown.partition_by("set"):
+        sharing = links.join(links, on="b").group_by("a").agg(pl.col("a_right").n_unique())
+        assert sharing["a_right"].max() == links["a"].n_unique()  # one phrase shares a translation with all the others

@@ -19,7 +19,7 @@ from typer import Argument, Option
 
 from .common.errors import InputError, note
 
-# %% ../nbs/50_cli.ipynb #2983fbdf
+# %% ../nbs/50_cli.ipynb #f1a3306b
 app = typer.Typer(
     help="Generate, mine and evaluate paraphrases.",
     add_completion=False,
@@ -28,7 +28,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 
-_Data = Annotated[list[str], Argument(metavar="DATA...", help="Files of pairs or groups, or quora, coco or sample.")]
+_Data = Annotated[list[str], Argument(metavar="DATA...", help="Files of pairs or groups; quora, coco or sample.")]
 _Out = Annotated[Path, Option(metavar="DIR", help="The folder to write.")]
 _Model = Annotated[Path | None, Option(metavar="DIR", help="A folder written by train.")]
 _Count = Annotated[int, Option("-n", help="The most paraphrases of each text.")]
@@ -57,9 +57,10 @@ class _Document(StrEnum):
 
 
 def _print_json(value: Any) -> None:
-    print(json.dumps(value, ensure_ascii=False))
+    "One line, even for a reader that takes Unicode's other line breaks for real."
+    print(json.dumps(value, ensure_ascii=False).translate({code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}))
 
-# %% ../nbs/50_cli.ipynb #b9b1b3c9
+# %% ../nbs/50_cli.ipynb #1b1cf276
 def _print_paraphrases(results: Iterable[tuple[str, list[tuple[str, float]]]], format: _Lines, alone: bool) -> None:
     for source, found in results:
         if format == "jsonl":
@@ -78,7 +79,7 @@ def generate(
     seed: _Seed = 0,
     keep: Annotated[list[str] | None, Option(metavar="PHRASE", help="Must come through unchanged. Repeatable.")] = None,
     format: Annotated[_Lines, Option(help="jsonl has a line for each input, with scores.")] = _Lines.text,
-    raw: Annotated[bool, Option("--raw", help="The paper's n draws, unranked; scores are log-probabilities.")] = False,
+    raw: Annotated[bool, Option("--raw", help="The paper's n draws, unranked, with log-probabilities.")] = False,
     draws: _Draws = None,
     search: _Search = "greedy",
     beam: _Beam = 10,
@@ -101,7 +102,7 @@ def generate(
         results = ((text, [one[:2] for one in drawn]) for text, drawn in paraphraser.draw(sources, n, sampling))
     _print_paraphrases(results, format, alone=len(texts or ()) == 1)
 
-# %% ../nbs/50_cli.ipynb #33e6a83c
+# %% ../nbs/50_cli.ipynb #b61763c2
 def _setting(text: str) -> tuple[str, Any]:
     name, equals, value = text.partition("=")
     if not equals:
@@ -122,14 +123,10 @@ def train(
     steps: Annotated[int | None, Option(help="Stop after this many batches.")] = None,
     minutes: Annotated[float | None, Option(help="Stop after this long.")] = None,
     batch_size: Annotated[int | None, Option(help="Pairs a batch.  [default: the preset's]")] = None,
-    settings: Annotated[
-        list[str] | None, Option("--set", metavar="NAME=VALUE", help="Override a size or a setting.")
-    ] = None,
+    settings: Annotated[list[str] | None, Option("--set", metavar="NAME=VALUE", help="Override a setting.")] = None,
     seed: Annotated[int | None, Option(help="[default: 0]")] = None,
     lang: Annotated[str | None, Option(help="The language's code; picks the side of a mined folder.")] = None,
-    split: Annotated[
-        str | None, Option(metavar="cluster|pair", help="How dev is held out.  [default: cluster]")
-    ] = None,
+    split: Annotated[str | None, Option(metavar="cluster|pair", help="Of dev.  [default: cluster]")] = None,
     paper_pairing: _PaperPairing = False,
     evaluations: Annotated[int | None, Option(help="Dev scores in the run.  [default: 2 to 10]")] = None,
     columns: _Columns = None,
@@ -147,12 +144,12 @@ def train(
     reading, changes = Reading(encoding, separator, quoting, columns), dict(map(_setting, settings or ()))
     train(
         data, out, preset, dev=dev, epochs=epochs, steps=steps, minutes=minutes, batch_size=batch_size,
-        settings=changes, seed=seed, lang=lang, split=split, paper_pairing=paper_pairing or None,
-        evaluations=evaluations, reading=reading, device=device, precision=precision, resume=resume, overwrite=overwrite,
+        settings=changes, seed=seed, lang=lang, split=split, paper_pairing=paper_pairing or None, evaluations=evaluations,
+        reading=reading, device=device, precision=precision, resume=resume, overwrite=overwrite,
     )  # fmt: skip
     note(f'Done. Try: paraphrasing generate --model {out} "..."')
 
-# %% ../nbs/50_cli.ipynb #52ee8eee
+# %% ../nbs/50_cli.ipynb #164ca32e
 @app.command()
 def split(
     data: _Data,
@@ -174,9 +171,7 @@ def split(
     pairs = read_pairs(data, Reading(encoding, separator, quoting, columns), paper_pairing, seed)
     parts = split_pairs(pairs, dev, test, by, seed)
     parts.save(out, overwrite)
-    note(
-        f"Wrote {len(parts.train):,} training pairs, {len(parts.dev):,} dev and {len(parts.test):,} test items to {out}."
-    )
+    note("Wrote {:,} training pairs, {:,} dev items and {:,} test items.".format(*map(len, parts)))
 
 # %% ../nbs/50_cli.ipynb #a356beb1
 @app.command()
@@ -286,7 +281,7 @@ def export(
 
     Mined(folder, min_count, block, encoding).export(out, pairs, overwrite)
 
-# %% ../nbs/50_cli.ipynb #9626d5f9
+# %% ../nbs/50_cli.ipynb #ba421545
 _Confidence = Annotated[float, Option(help="The confidence level.")]
 
 
@@ -307,9 +302,8 @@ def sheet(
 
     mined = Mined(folder)
     size = max(1, sample_size(len(mined), confidence, margin, expected)) if size is None else size
-    note(
-        f"Wrote {write_sheet(mined, out, size, seed, overwrite):,} sets. Fill in synonymous with 1 or 0, then run `paraphrasing quality {out}`."
-    )
+    written = write_sheet(mined, out, size, seed, overwrite)
+    note(f"Wrote {written:,} sets. Fill in synonymous with 1 or 0, then run `paraphrasing quality {out}`.")
 
 
 @app.command()

@@ -23,7 +23,7 @@ def test_generate_prints_what_python_returns(cli, model):
 def test_outputs_stay_in_step_with_inputs(cli, model):
     lines = [QUESTION, "", "well -- " * 100, "How do I\u2028buy 寿司?", QUESTION]
     result = cli("generate", "--model", model, "--input", "-", "--format", "jsonl", stdin="\r\n".join(lines))
-    found = [json.loads(line) for line in result.out.split("\n")[:-1]]
+    found = records(result.out)
     assert [record["source"] for record in found] == lines
     assert found[0] == found[4] and found[1]["paraphrases"] == found[2]["paraphrases"] == []
     scores = [one["score"] for one in found[0]["paraphrases"]]
@@ -62,7 +62,9 @@ def test_train_takes_sizes_columns_and_an_encoding(cli, tmp_path):
     table = tmp_path / "pairs.csv"
     table.write_bytes("Liste\nAvant;Après\nC'est fermé;On a fermé\nC'est prêt;On a fini\n".encode("cp1252"))
     options = ["--preset", "vae-svg", "--steps", 2, "--set", "hidden=8", "--set", "latent=4", "--lang", "fr"]
-    result = cli("train", table, "--out", tmp_path / "run", "--columns", "avant", "après", "--encoding", "cp1252", *options)
+    result = cli(
+        "train", table, "--out", tmp_path / "run", "--columns", "avant", "après", "--encoding", "cp1252", *options
+    )
     assert (result.status, result.out) == (0, "")
     checkpoint = Paraphraser.load(tmp_path / "run").checkpoint
     assert (checkpoint.model.latent, checkpoint.language, checkpoint.lexicon.counts["fermé"]) == (4, "fr", 2)

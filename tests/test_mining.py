@@ -100,20 +100,26 @@ def test_a_corpus_by_name_is_downloaded(server, monkeypatch, tmp_path, mined):
         mine("Films@v2", ["en", "ar"], tmp_path / "other")
 
 
+WITHOUT_TORCH = "import sys, paraphrasing.cli as cli; cli.app(standalone_mode=False); sys.exit('torch' in sys.modules)"
+
+
 def test_neither_order_nor_threads_matter(tmp_path):
     rng, outputs = random.Random(0), []
     words = [("red", "أحمر"), ("kite", "طائرة"), ("old", "قديم"), ("boat", "قارب"), ("my", "لي"), ("tea", "شاي")]
     rows = sample_corpus()
     for _ in range(3000):
         english, arabic = zip(*rng.sample(words, 3), strict=True)
-        rows.append((" ".join(english) + rng.choice(["", " now", "!"]), " ".join(rng.sample(arabic, rng.choice([2, 3])))))
+        rows.append(
+            (" ".join(english) + rng.choice(["", " now", "!"]), " ".join(rng.sample(arabic, rng.choice([2, 3]))))
+        )
     for threads in ("1", "4"):
         command = ["mine", *moses(tmp_path, rng.sample(rows, len(rows))), *LANGS, "--out", tmp_path / threads]
-        script = "import sys, atexit; from paraphrasing.cli import main; atexit.register(lambda: print('torch' in sys.modules)); main()"
-        done = subprocess.run([sys.executable, "-c", script, *command], env=os.environ | {"POLARS_MAX_THREADS": threads}, capture_output=True)
-        assert (done.returncode, done.stdout.strip()) == (0, b"False")
+        environment = os.environ | {"POLARS_MAX_THREADS": threads}
+        subprocess.run([sys.executable, "-c", WITHOUT_TORCH, *command], env=environment, check=True)
         files = contents(tmp_path / threads).items()
-        outputs.append({name: pl.read_parquet(data).rows() if name.endswith("parquet") else data for name, data in files})
+        outputs.append(
+            {name: pl.read_parquet(data).rows() if name.endswith("parquet") else data for name, data in files}
+        )
     assert outputs[0] == outputs[1] and len(Mined(tmp_path / "1")) > 10
 
 
@@ -174,7 +180,10 @@ def test_every_pair_is_kept_or_counted(rows):
     lines = pl.DataFrame(rows, schema=["a", "b"], orient="row").select(clean(pl.all()))
     phrases, dropped, met = segment(lines, ["xx", "yy"])
     drops = Counter(dropped["reason"])
-    assert met["lines"] == len(rows) and met["sentences"] >= len(rows) - drops["empty side"] - drops["sentence counts differ"]
+    assert (
+        met["lines"] == len(rows)
+        and met["sentences"] >= len(rows) - drops["empty side"] - drops["sentence counts differ"]
+    )
     assert met["phrases"] == len(phrases) + drops["no words"] + drops["rogue word"] + drops["lengths differ"]
     assert all(text == " ".join(text.split()) and text[-1] not in ",;:" for row in phrases.rows() for text in row)
 

@@ -99,7 +99,7 @@ def _duplicates_only(frame: pl.DataFrame, table: Table, reading: Reading) -> pl.
     frame = _skip(frame, label == "", f"with no {column}", table)
     return _skip(frame, label.is_in(NO), "marked as not paraphrases", table)
 
-# %% ../../nbs/common/47_pairs.ipynb #9d5eca43
+# %% ../../nbs/common/47_pairs.ipynb #eb182c85
 def _tidy(text: pl.Expr) -> pl.Expr:
     return text.cast(str).str.replace_all(r"\s+", " ").str.strip_chars().fill_null("")
 
@@ -111,7 +111,7 @@ def _as_list(frame: pl.DataFrame, column: str) -> pl.Expr:
 def _items(table: Table, reading: Reading) -> pl.DataFrame:
     frame = read_table(table, reading.headers([*_PAIRS, *[(g, t) for g in _GROUPS for t in _TEXTS]]), reading)
     group, text, listed = find_column(frame, *_GROUPS), find_column(frame, *_TEXTS), find_column(frame, "sentences")
-    named = _tidy(pl.col(group)).replace("", None) if group else pl.lit(None, str)
+    named = _tidy(pl.col(group)).replace("", None) if group else pl.lit(None, pl.String)
     if pair := _pair_columns(frame, table, reading):
         frame = _duplicates_only(frame, table, reading)
         frame = frame.select(LINE, source=pair[0], references=_as_list(frame, pair[1]), group=named)

@@ -41,11 +41,11 @@ class _NotebookBar(ProgressBar):  # type: ignore[misc]
     def on_iter_end(self) -> None:
         self.handle.update({"text/html": ""}, raw=True)
 
-# %% ../../nbs/common/44_progress.ipynb #076079f2
+# %% ../../nbs/common/44_progress.ipynb #b25db681
 @contextmanager
 def progress(total: int | None, label: str = "") -> Iterator[Callable[..., None]]:
     "Show a bar for the length of the block. Call what it yields with the amount done and, if you like, a new label."
-    bar = (_NotebookBar if IN_NOTEBOOK else _StderrBar)(None, total or "noinfer", comment=label)
+    bar = (_NotebookBar if IN_NOTEBOOK and total != 1 else _StderrBar)(None, total or "noinfer", comment=label)
 
     def show(done: int, comment: str = label) -> None:
         bar.comment = comment

@@ -20,7 +20,7 @@ from .errors import InputError, check_choice, check_range
 from .text import folded
 from .writing import check_free, write_table
 
-# %% ../../nbs/common/48_splits.ipynb #14de9b0d
+# %% ../../nbs/common/48_splits.ipynb #3eeea575
 def components(one: NDArray[np.integer], other: NDArray[np.integer], nodes: int) -> NDArray[np.int32]:
     "The connected component of each of `nodes` nodes, given edges from `one` to `other`."
     graph = coo_array((np.ones(len(one), bool), (one, other)), shape=(nodes, nodes))
@@ -32,7 +32,7 @@ def clusters(pairs: pl.DataFrame) -> NDArray[np.int32]:
     keys = pairs.select(folded(pl.col("source")), folded(pl.col("target")), "#" + pl.col("group"))
     nodes = (pl.concat(keys.get_columns()).rank("dense") - 1).to_numpy()
     source = nodes[: len(pairs)]
-    return components(np.tile(source, 3), nodes, int(nodes.max()) + 1)[source]
+    return components(np.tile(source, 3), nodes, int(nodes.max()) + 1).take(source)
 
 # %% ../../nbs/common/48_splits.ipynb #14b0d585
 class Split(NamedTuple):

@@ -14,16 +14,15 @@ from sacrebleu.metrics.bleu import BLEU
 from ..common.errors import InputError
 from ..common.text import fold
 
-# %% ../../nbs/evaluation/20_metrics.ipynb #b28371bd
+# %% ../../nbs/evaluation/20_metrics.ipynb #915b59fc
 def bleu(outputs: Sequence[str], references: Sequence[Sequence[str]]) -> float:
     "Corpus BLEU, from 0 to 100, where `references[i]` lists the references of `outputs[i]`."
     if len(outputs) != len(references) or not len(outputs):
-        raise InputError(
-            f"There are {len(outputs):,} outputs and {len(references):,} lists of references. Give one list for each output."
-        )
+        counts = f"{len(outputs):,} outputs and {len(references):,} lists of references"
+        raise InputError(f"There are {counts}. Give one list for each output.")
     if any(isinstance(item, str) or not len(item) for item in references):
         raise InputError("Each output needs a list of one or more references.")
-    return BLEU(lowercase=True, force=True).corpus_score(list(outputs), list(zip_longest(*references))).score
+    return float(BLEU(lowercase=True, force=True).corpus_score(list(outputs), list(zip_longest(*references))).score)
 
 # %% ../../nbs/evaluation/20_metrics.ipynb #88f49829
 def scores(

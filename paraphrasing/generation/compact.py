@@ -56,7 +56,7 @@ class Pointer(nn.Module):
         out = self.out(self.mix(torch.cat([hidden, attention @ states], 2)))
         return attention, out[..., 1:], out[..., 0].float().sigmoid()
 
-# %% ../../nbs/generation/05_compact.ipynb #7a16504b
+# %% ../../nbs/generation/05_compact.ipynb #4060e379
 class _Memory(NamedTuple):
     ids: Tensor  # [rows, source]
     mask: Tensor
@@ -80,7 +80,11 @@ class _State(NamedTuple):
     debt: Tensor
     follows: Tensor
 
-# %% ../../nbs/generation/05_compact.ipynb #2e028be0
+
+def _first_state(memory: _Memory, z: Tensor) -> _State:
+    return _State._make([*memory, z, *start_track(memory.ids, memory.mask)])
+
+# %% ../../nbs/generation/05_compact.ipynb #80e4ea7f
 class Compact(Model):
     "A conditional VAE with a two-way encoder, attention and copying."
 
@@ -115,8 +119,7 @@ class Compact(Model):
         return self.recognition.forward(torch.cat([words, added[:, :, None]], 2), target.lengths, state, *edit)
 
     def start(self, memory: _Memory, rows: Tensor, z: Tensor) -> _State:
-        memory = self.select(memory, rows)
-        return _State(*memory, z, *start_track(memory.ids, memory.mask))
+        return _first_state(self.select(memory, rows), z)
 
     def decode(self, state: _State, previous: Tensor) -> tuple[Tensor, Tensor, Tensor, _State]:
         "Attention, writing features and gate at each position of `previous` ([rows, time]), and the next state."
@@ -128,7 +131,7 @@ class Compact(Model):
         return attention, features, gate, state._replace(h=h[0], c=c[0], debt=track.debt, follows=track.follows)
 
     def nll(self, memory: _Memory, z: Tensor, previous: Tensor, target: Tokens) -> Tensor:
-        attention, features, gate, _ = self.decode(_State(*memory, z, *start_track(memory.ids, memory.mask)), previous)
+        attention, features, gate, _ = self.decode(_first_state(memory, z), previous)
         copy = (1 - gate) * (attention * (target.ids[:, :, None] == memory.ids[:, None])).sum(2)
         at = real_positions(target.mask)
         logits = F.linear(features.flatten(0, 1)[at], self.embed.weight, self.bias)

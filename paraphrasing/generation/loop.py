@@ -79,7 +79,7 @@ def seeded(device: torch.device, *keys: int) -> Iterator[None]:
             torch.get_device_module(device).manual_seed(seed)
         yield
 
-# %% ../../nbs/generation/10_loop.ipynb #3234abc3
+# %% ../../nbs/generation/10_loop.ipynb #cf360fb9
 class Diverged(InputError):
     "Training produced nothing but infinities and NaNs."
 
@@ -114,7 +114,10 @@ class Trainer:
             raise Diverged(f"The loss is no longer finite at step {self.steps:,}. Try a lower --set learning_rate=X.")
         if self.failures:
             return None
-        setattr(self.optimiser, "grad_scale", (norm / 5).clamp(min=1))  # noqa: B010
+        if device.type == "mps":  # its fused kernel takes no scale
+            torch.nn.utils.clip_grads_with_norm_(self.parameters, 5, norm)
+        else:
+            setattr(self.optimiser, "grad_scale", (norm / 5).clamp(min=1))  # noqa: B010
         self.optimiser.step()
         return values[:3]
 

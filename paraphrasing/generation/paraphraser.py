@@ -5,11 +5,10 @@
 # %% auto #0
 __all__ = ['Paraphraser', 'read_sources', 'generate']
 
-# %% ../../nbs/generation/16_paraphraser.ipynb #1c390347
+# %% ../../nbs/generation/16_paraphraser.ipynb #d2ed8def
 import os
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import nullcontext
 from itertools import islice
 from typing import Any, overload
 
@@ -23,7 +22,7 @@ from .loop import pick_device
 from .ranking import RANKERS, Paraphrase, rank
 from .sampling import MAX_DRAWS, Draw, Sampling, draw
 
-# %% ../../nbs/generation/16_paraphraser.ipynb #ed0871d7
+# %% ../../nbs/generation/16_paraphraser.ipynb #050b6d19
 class Paraphraser:
     "A trained model, ready to paraphrase."
 
@@ -54,9 +53,8 @@ class Paraphraser:
             for text, drawn in zip(chunk, draw(self.checkpoint, chunk, n, sampling or Sampling()), strict=True):
                 done += 1
                 if text.strip() and not drawn:
-                    note(
-                        f"Input {done} is over this model's {self.checkpoint.preset.max_tokens} tokens. Split it into sentences."
-                    )
+                    limit = self.checkpoint.preset.max_tokens
+                    note(f"Input {done} is over this model's {limit} tokens. Split it into sentences.")
                 yield text, drawn
 
     def scored(
@@ -80,22 +78,22 @@ class Paraphraser:
             note(one if counts.total() == 1 else many)
 
     @overload
-    def __call__(self, texts: str, n: int = 5, **options: Any) -> list[str]: ...  # type: ignore[overload-overlap]
+    def __call__(self, texts: str, n: int = 5, **options: Any) -> list[str]: ...
     @overload
     def __call__(self, texts: Iterable[str], n: int = 5, **options: Any) -> list[list[str]]: ...
     def __call__(self, texts: Iterable[str], n: int = 5, **options: Any) -> list[str] | list[list[str]]:
-        "Up to `n` paraphrases of a text, or such a list for each of many. `options` are those of `scored` and `Sampling`."
+        "Up to `n` paraphrases of a text, or a list for each of many. `options` are those of `scored` and `Sampling`."
         own = {name: options.pop(name) for name in ("keep", "draws") if name in options}
         sources, results = _sources(texts), []
-        with progress(len(sources), "sentences") if len(sources) > 256 else nullcontext(lambda _: None) as show:
+        with progress(len(sources), "sentences") as show:
             for _, found in self.scored(sources, n, sampling=Sampling(**options), **own):
                 results.append([paraphrase.text for paraphrase in found])
                 show(len(results))
         return results[0] if isinstance(texts, str) else results
 
-# %% ../../nbs/generation/16_paraphraser.ipynb #6883ed81
+# %% ../../nbs/generation/16_paraphraser.ipynb #69422cf9
 def _as_text(value: object) -> str:
-    if value is None or value != value:
+    if not isinstance(value, str) and str(value) in ("None", "nan", "<NA>"):
         return ""
     if not isinstance(value, str) or not value.isascii() and any("\ud800" <= char <= "\udfff" for char in value):
         raise InputError(f"Cannot paraphrase {value!r:.40}: it is not valid text.")

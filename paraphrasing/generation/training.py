@@ -74,7 +74,7 @@ def _with_mined_pairs(data: Any, lang: str | None) -> Any:
         raise InputError(f"No set in {data.folder} has two {lang} phrases. Mine a larger corpus.")
     return pairs
 
-# %% ../../nbs/generation/17_training.ipynb #965ab8d8
+# %% ../../nbs/generation/17_training.ipynb #7f40c2d4
 _DEFAULTS = {"preset": "compact", "settings": {}, "seed": 0, "split": "cluster", "paper_pairing": False}
 
 
@@ -103,9 +103,9 @@ def train(
     "Train a paraphraser on `data`, and return its best checkpoint."
     run, reading, place = Run(out), reading or Reading(), pick_device(device)
     run.check(resume, overwrite)
-    given = {"preset": preset, "epochs": epochs, "steps": steps, "minutes": minutes, "batch_size": batch_size}
+    given: dict[str, Any] = {"preset": preset, "epochs": epochs, "steps": steps, "minutes": minutes}
     given |= {"settings": dict(settings) if settings else None, "seed": seed, "lang": lang, "split": split}
-    given |= {"paper_pairing": paper_pairing, "evaluations": evaluations}
+    given |= {"paper_pairing": paper_pairing, "evaluations": evaluations, "batch_size": batch_size}
     recalled = run.record().get("options", {}) if resume else {}
     options: dict[str, Any] = (
         dict.fromkeys(given) | _DEFAULTS | recalled | {k: v for k, v in given.items() if v is not None}
@@ -134,9 +134,8 @@ def train(
     with run.claimed(options, overwrite) as unfinished:
         if unfinished:
             size = sum(parameter.numel() for parameter in trainer.parameters)
-            note(
-                f"Training {options['preset']} ({size:,} parameters) on {len(pairs):,} pairs, {place.type}, {trainer.precision}."
-            )
+            hardware = f"{place.type}, {trainer.precision}"
+            note(f"Training {options['preset']} ({size:,} parameters) on {len(pairs):,} pairs ({hardware}).")
             count = options["evaluations"] or min(10, max(2, int(length)))
             fit(run, checkpoint, trainer, batches, budget, lambda: dev_ibleu(checkpoint, items), count)
         else:

@@ -49,7 +49,7 @@ def clean(text: pl.Expr) -> pl.Expr:
     text = _punctuators(_ends(_characters(text)))
     return text.str.replace_all(r" [ ']* ", " ").str.replace(r"^(?:[.,;:!?'-]* )+", "").str.strip_chars_end(" ")
 
-# %% ../../nbs/mining/31_cleaning.ipynb #d5c29f6c
+# %% ../../nbs/mining/31_cleaning.ipynb #aa749b75
 _ALIKE = dict(zip("أإآٱةى٠١٢٣٤٥٦٧٨٩۰۱۲۳۴۵۶۷۸۹", "ااااهي" + "0123456789" * 2, strict=True))
 
 
@@ -60,7 +60,7 @@ def plain_words(text: pl.Expr) -> pl.Expr:
 
 def variant_key(text: pl.Expr) -> pl.Expr:
     "The same for a cleaned phrase and its variants in case, spacing, punctuation and spelling."
-    return plain_words(text).str.replace_all(r"[ '!/\u200c]|[.,:-](\D|$)", "$1")
+    return plain_words(text).str.replace_all(r"[ '!/\u200c]|[.,:-][ '!.,:-]*([^\d '!.,:-]|$)", "$1")
 
 
 def search_words(text: pl.Expr) -> pl.Expr:

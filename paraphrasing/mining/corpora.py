@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['OPUS', 'read_corpus']
 
-# %% ../../nbs/mining/30_corpora.ipynb #4fd854cc
+# %% ../../nbs/mining/30_corpora.ipynb #9a7ee4c9
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -26,17 +26,25 @@ from paraphrasing.common.tables import (
     table_chunks,
     table_name,
 )
-from .languages import NAMES, base
+from .languages import NAMES, base, foreign_letter
 from .tmx import read_tmx
 
-# %% ../../nbs/mining/30_corpora.ipynb #61459c57
-def _by_language(files: Sequence[File], langs: Sequence[str]) -> list[File | None]:
-    return [next((file for file in files if kind(file) == f".{lang.lower()}"), None) for lang in langs]
+# %% ../../nbs/mining/30_corpora.ipynb #151d9d2f
+def _ends_in(file: File, lang: str) -> bool:
+    return bool(re.search(rf"(^|[\W_]){re.escape(lang)}(\.txt)?(\.gz)?$", str(file), re.IGNORECASE))
+
+
+def _in_order(files: Sequence[File], langs: Sequence[str]) -> Sequence[File]:
+    for file in files:
+        if foreign_letter(code := kind(file)[1:]) and base(code) not in map(base, langs):
+            raise InputError(
+                f"{file} is named as {code}, which is not in --langs {' '.join(langs)}. Change one of them."
+            )
+    return files[::-1] if _ends_in(files[0], langs[1]) or _ends_in(files[1], langs[0]) else files
 
 
 def _moses(files: Sequence[File], langs: Sequence[str], encoding: str) -> Iterator[pl.DataFrame]:
-    if any(found == files[1 - i] for i, found in enumerate(_by_language(files, langs))):
-        files = files[::-1]
+    files = _in_order(files, langs)
     streams, counts = [line_blocks(file, encoding) for file in files], [0, 0]
     held = [pl.Series(dtype=pl.String)] * 2
     while True:
@@ -74,18 +82,16 @@ def _table(table: Table, langs: Sequence[str], reading: Reading) -> Iterator[pl.
             )
         yield chunk.select(a=pl.col(columns[0]).cast(str), b=pl.col(columns[1]).cast(str)).fill_null("")
 
-# %% ../../nbs/mining/30_corpora.ipynb #ff43117c
+# %% ../../nbs/mining/30_corpora.ipynb #5bca58cb
 OPUS = "https://object.pouta.csc.fi"
 
 
 def _archive(path: Any, langs: Sequence[str]) -> list[File]:
     members = zip_members(path)
-    if len(files := [file for file in _by_language(members, langs) if file is not None]) < 2:
+    if len(files := [file for lang in langs for file in members if kind(file) == f".{lang.lower()}"]) != 2:
         held = ", ".join(member.name for member in members[:8])
-        raise InputError(
-            f"{path} has no files that end in .{langs[0]} and .{langs[1]}. It holds: {held}. Check --langs."
-        )
-    return files
+        raise InputError(f"{path} needs one .{langs[0]} and one .{langs[1]} file. It holds: {held}. Check --langs.")
+    return list(files)
 
 
 def read_corpus(corpus: Table, langs: Sequence[str], reading: Reading | None = None) -> Iterator[pl.DataFrame]:

@@ -11,9 +11,10 @@ from collections.abc import Sequence
 
 from ..common.errors import InputError
 
-# %% ../../nbs/mining/30b_languages.ipynb #4aab3b6f
+# %% ../../nbs/mining/30b_languages.ipynb #5cb72c9f
 _SCRIPTS = {
-    "Latin": "af br bs ca cs cy da de en eo es et eu fi fr ga gl hr hu id is it la lt lv ms nb nl nn no pl pt ro sk sl sq sv sw tl tr vi",
+    "Latin": "af br bs ca cs cy da de en eo es et eu fi fr ga gl hr hu id is it la lt lv "
+    "ms nb nl nn no pl pt ro sk sl sq sv sw tl tr vi",
     "Arabic": "ar arz fa ps ur",
     "Cyrillic": "be bg kk mk ru uk",
     "Devanagari": "hi mr ne",

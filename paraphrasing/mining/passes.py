@@ -55,7 +55,7 @@ def _mends(shards: Sequence[Path], side: str, lang: str) -> pl.DataFrame:
         add_counts(pl.read_parquet(path.with_suffix(f".{side}"), glob=False) for path in shards), lang, pair_counts
     )
 
-# %% ../../nbs/mining/34a_passes.ipynb #f4bb8f4b
+# %% ../../nbs/mining/34a_passes.ipynb #d90b0ed5
 def build_thesaurus(
     blocks: Iterable[pl.DataFrame],  # From `read_corpus`
     langs: Sequence[str],
@@ -79,7 +79,7 @@ def build_thesaurus(
         mends[side].with_columns(lang=pl.lit(lang)) for side, lang in zip("ab", langs, strict=True)
     ).write_parquet(out / "spelling.parquet")
 
-    partitions, totals, examples, parts = 1 + lines // partition_lines, Counter[str](), [], []
+    partitions, totals, examples, parts = 1 + lines // partition_lines, Counter[str](), list[pl.DataFrame](), []
     with progress(len(shards) + 2 * partitions, "counting links") as show:
         for done, path in enumerate(shards, 1):
             counts, some = link_shard(path, langs, mends, partitions)

@@ -33,7 +33,7 @@ def sample_size(population: int, confidence: float = 0.95, margin: float = 0.04,
     unbounded = _z(confidence) ** 2 * expected * (1 - expected) / margin**2
     return min(population, math.ceil(unbounded / (1 + (unbounded - 1) / max(1, population))))
 
-# %% ../../nbs/mining/39_quality.ipynb #ff135862
+# %% ../../nbs/mining/39_quality.ipynb #33b2bf19
 def write_sheet(
     mined: Mined, path: str | os.PathLike[str], size: int | None = None, seed: int = 0, overwrite: bool = False
 ) -> int:
@@ -42,7 +42,9 @@ def write_sheet(
     phrases = mined.phrases()
     ids = phrases["set"].unique().sort().to_list()
     chosen = random.Random(seed).sample(ids, min(len(ids), size or sample_size(len(ids))))
-    sheet = phrases.filter(pl.col("set").is_in(chosen)).select("set", "lang", "text", synonymous=pl.lit(None, str))
+    sheet = phrases.filter(pl.col("set").is_in(chosen)).select(
+        "set", "lang", "text", synonymous=pl.lit(None, pl.String)
+    )
     write_table(sheet, path, overwrite)
     return len(chosen)
 

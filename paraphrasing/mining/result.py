@@ -5,11 +5,12 @@
 # %% auto #0
 __all__ = ['FORMAT_VERSION', 'FILES', 'read_blocked', 'without_blocked', 'write_result', 'Mined']
 
-# %% ../../nbs/mining/37a_result.ipynb #87752fb9
+# %% ../../nbs/mining/37a_result.ipynb #145249b4
 import json
 import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from textwrap import shorten
 from typing import Any
 
 import polars as pl
@@ -40,7 +41,7 @@ def without_blocked(links: pl.LazyFrame, wrong: pl.DataFrame | None) -> pl.LazyF
     keys = [_blocking_key("a"), _blocking_key("b")]
     return links if wrong is None else links.join(wrong.lazy(), on=keys, how="anti", maintain_order="left")
 
-# %% ../../nbs/mining/37a_result.ipynb #d3fb6abe
+# %% ../../nbs/mining/37a_result.ipynb #ea142714
 FORMAT_VERSION = 1
 FILES = ("paraphrases.jsonl", "links.parquet", "thesaurus.parquet", "spelling.parquet", "report.json")
 
@@ -99,9 +100,8 @@ class Mined:
         lines = [f"{report['sets']:,} sets from {report['kept']:,} phrase pairs in {report['lines']:,} lines."]
         for reason, drop in report["dropped"].items():
             if drop["count"]:
-                lines.append(
-                    f"Dropped {drop['count']:,} {drop['unit']}: {reason}, such as {' / '.join(f'{text!r:.40}' for text in drop['examples'][0])}"
-                )
+                example = " / ".join(f'"{shorten(text, 40, placeholder="…")}"' for text in drop["examples"][0])
+                lines.append(f"Dropped {drop['count']:,} {drop['unit']}: {reason}, such as {example}")
         return "\n".join(lines)
 
     def phrases(self) -> pl.DataFrame:

@@ -47,7 +47,7 @@ def _phrase_tests(langs: Sequence[str]) -> dict[str, pl.Expr]:
         "lengths differ": (_length(_A) > 3 * _length(_B)) | (_length(_B) > 3 * _length(_A)),
     }
 
-# %% ../../nbs/mining/32_segmentation.ipynb #f260a551
+# %% ../../nbs/mining/32_segmentation.ipynb #1bf57e23
 def segment(lines: pl.DataFrame, langs: Sequence[str]) -> tuple[pl.DataFrame, pl.DataFrame, dict[str, int]]:
     "From cleaned `lines`: the phrase pairs, the dropped pairs with their `reason`, and how many of each unit were met."
     dropped, met = list[pl.DataFrame](), {"lines": len(lines)}
@@ -67,4 +67,4 @@ def segment(lines: pl.DataFrame, langs: Sequence[str]) -> tuple[pl.DataFrame, pl
     phrases = sentences.select(_BOTH.str.replace_many([" ; ", " : "], [" , "]).str.split(" , ")).explode("a", "b")
     met["phrases"] = len(phrases)
     phrases = _sift(phrases, _phrase_tests(langs), dropped)
-    return phrases, pl.concat(dropped).with_columns(_BOTH.str.replace_all("\n", " | ")), met
+    return phrases, pl.concat(dropped).with_columns(_BOTH.str.replace_all("\n", " | ", literal=True)), met

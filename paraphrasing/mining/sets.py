@@ -19,7 +19,7 @@ def members(links: pl.DataFrame, side: str) -> pl.DataFrame:
     phrases = links.group_by("set", text=side).agg(pl.sum("count"))
     return phrases.sort("set", "count", "text", descending=[False, True, False])
 
-# %% ../../nbs/mining/37_sets.ipynb #a0970276
+# %% ../../nbs/mining/37_sets.ipynb #c89f7037
 def _support(links: pl.DataFrame, side: str, other: str) -> pl.DataFrame:
     heads = members(links, side).unique("set", keep="first").select("set", pl.col("text").alias(side))
     shared = links.join(heads, on=["set", side]).select("set", other, shared=pl.lit(True))
@@ -51,10 +51,12 @@ def nested(links: pl.DataFrame, langs: Sequence[str]) -> pl.DataFrame:
         lists = members(links, side).group_by("set").agg(pl.struct("text", "count").alias(side))
         sets = sets.join(lists, on="set", maintain_order="left")
     return sets.select(
-        pl.col("set").alias("id"), "confidence", phrases=pl.struct(**dict(zip(langs, "ab", strict=True)))
+        pl.col("set").alias("id"),
+        "confidence",
+        phrases=pl.struct(pl.col("a").alias(langs[0]), pl.col("b").alias(langs[1])),
     )
 
-# %% ../../nbs/mining/37_sets.ipynb #52e663cc
+# %% ../../nbs/mining/37_sets.ipynb #23d78220
 @dataclass(frozen=True)
 class ParaphraseSet:
     "Phrases in two languages that mean the same."
@@ -70,4 +72,5 @@ class ParaphraseSet:
             "".join(cell.format(escape(one["text"]), one["count"]) for one in side) for side in self.phrases.values()
         ]
         cells = "".join(f'<td style="vertical-align: top">{side}</td>' for side in sides)
-        return f"<table><caption>Set {self.id}, confidence {self.confidence:.2f}</caption><tr>{heads}</tr><tr>{cells}</tr></table>"
+        caption = f"<caption>Set {self.id}, confidence {self.confidence:.2f}</caption>"
+        return f"<table>{caption}<tr>{heads}</tr><tr>{cells}</tr></table>"

@@ -36,15 +36,15 @@ def add_counts(tables: Iterable[pl.DataFrame]) -> pl.DataFrame:
             held = [pl.concat(held).group_by("word").sum()]
     return pl.concat(held).group_by("word").sum()
 
-# %% ../../nbs/mining/33_spelling.ipynb #30552478
+# %% ../../nbs/mining/33_spelling.ipynb #17da31d5
 _RUN = re.compile(r"([^\W\d])\1{2,}", re.IGNORECASE)
 
 
 def _unstretch(word: str, known: dict[str, int]) -> str:
-    runs = len(_RUN.findall(word))
-    if runs > 4 or re.fullmatch(r"[IVXLCM]+|www", word):
+    if len(_RUN.findall(word)) > 4 or re.fullmatch(r"[IVXLCM]+|www", word):
         return word
-    forms = [_RUN.sub(lambda run, left=iter(keep): run[0][: next(left)], word) for keep in product((2, 1), repeat=runs)]  # type: ignore[misc]
+    pieces = [match[0] for match in re.finditer(r"(.)\1*", word, re.IGNORECASE)]
+    forms = ["".join(form) for form in product(*([p[:2], p[:1]] if len(p) > 2 else [p] for p in pieces))]
     if most := max(known.get(form.lower(), 0) for form in forms):
         return next(form for form in forms if 50 * known.get(form.lower(), 0) >= most)
     return _RUN.sub(lambda run: run[0] if len(run[0]) == 3 else run[1], word)
@@ -101,9 +101,9 @@ def _spacing(words: pl.Series, cuts: pl.DataFrame, pairs: pl.DataFrame) -> dict[
         mends |= {f"{first} {right}": first + right for first in (left, left.capitalize())}
     return mends
 
-# %% ../../nbs/mining/33_spelling.ipynb #294d4779
+# %% ../../nbs/mining/33_spelling.ipynb #fb13c262
 def find_mends(words: pl.DataFrame, lang: str, pair_counts: Callable[[pl.Series], pl.DataFrame]) -> pl.DataFrame:
-    "`wrong`, `right` and `rule` for a corpus with the word counts `words`. `pair_counts` does `count_pairs` on all of it."
+    "`wrong`, `right` and `rule`, given a corpus's word counts. `pair_counts` does `count_pairs` on all of it."
     words = words.filter(pl.col("word").str.contains(r"^\p{L}[\p{L}\p{M}']*$"))
     counts = words.group_by(pl.col("word").str.to_lowercase()).sum()
     cuts = _cuts(counts)

@@ -4,7 +4,8 @@ import sys
 
 import pytest
 
-from paraphrasing import Paraphraser, read_pairs
+from paraphrasing import Paraphraser, read_pairs, train
+from paraphrasing.generation.presets import PRESETS
 
 QUESTION = "How do I learn to swim?"
 
@@ -123,5 +124,31 @@ def test_scoring_outputs_does_not_load_torch():
 
 def test_the_paper_split_is_an_option(cli, tmp_path):
     assert cli("split", "sample", "--out", tmp_path, "--split", "pair", "--dev", 0, "--test", 100).status == 0
-    train, test = (read_pairs(tmp_path / f"{name}.jsonl") for name in ("train", "test"))
-    assert len(train) + 100 == len(read_pairs("sample")) and set(test["source"]) & set(train["source"])
+    kept, test = (read_pairs(tmp_path / f"{name}.jsonl") for name in ("train", "test"))
+    assert len(kept) + 100 == len(read_pairs("sample")) and set(test["source"]) & set(kept["source"])
+
+
+@pytest.mark.parametrize("preset", [name for name in PRESETS if name != "compact"])
+def test_every_preset_learns_two_pairs(tmp_path, preset):
+    pairs = [("shut the door", "close it now"), ("open the door", "let me in")] * 2
+    pairs += [(target, source) for source, target in pairs]
+    settings = {"embedding": 16, "hidden": 32, "dropout": 0, "learning_rate": 0.02, "word_dropout": 0}
+    paraphraser = train(pairs, tmp_path, preset, steps=120, settings=settings)
+    expected = "shut the door" if preset == "unsupervised" else "close it now"
+    drawn = paraphraser("shut the door", n=9, raw=True, search="beam", beam=2)
+    assert max(drawn, key=drawn.count) == expected
+
+
+def test_the_protocol_scores_raw_draws(cli, model, tmp_path):
+    assert cli("split", "sample", "--out", tmp_path, "--test", 10).status == 0
+    test, outputs = tmp_path / "test.jsonl", tmp_path / "raw.jsonl"
+    outputs.write_bytes(cli("generate", "--model", model, "--input", test, "--raw", "--format", "jsonl").out.encode())
+    options = ["--protocol", "--against", outputs, "--train", tmp_path / "train.jsonl", "--format", "json"]
+    report = json.loads(cli("evaluate", test, "--model", model, *options).out)
+    assert report["system"] == report["against"] and report["p_values"]["ibleu"] == 1
+    assert report["leakage"]["either"] == 0 and set(report["protocol"]) == {"avg", "best_bleu", "best_meteor", "copy"}
+
+    assert cli("blind", test, "--outputs", outputs, "--out", tmp_path / "sheets", "--raters", 1).status == 0
+    sheet = tmp_path / "sheets" / "rater-1.csv"
+    sheet.write_bytes(sheet.read_bytes().replace(b",,\n", b",4,5\n"))
+    assert cli("ratings", sheet.parent).out.startswith("reference: relevance 4.00, readability 5.00 (10 ratings)")

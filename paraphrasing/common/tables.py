@@ -155,7 +155,7 @@ def read_table(table: Table, headers: Headers = (), dialect: Dialect | None = No
         raise InputError(f"{table_name(table)} has no rows.")
     return pl.concat(chunks, how="diagonal_relaxed")
 
-# %% ../../nbs/common/43_tables.ipynb #76e382a4
+# %% ../../nbs/common/43_tables.ipynb #198a711c
 def find_column(frame: pl.DataFrame, *names: str) -> str | None:
     "The column of `frame` that matches the first of `names` to have a match."
     columns = [column for column in frame.columns if column != LINE]
@@ -170,12 +170,12 @@ def require_column(frame: pl.DataFrame, name: str, table: Table) -> str:
     raise InputError(f"{table_name(table)} has no column {name!r}. {describe_columns(frame)}")
 
 
-YES, NO = ["1", "1.0", "1,0", "true", "yes", "y"], ["0", "0.0", "0,0", "false", "no", "n"]
+YES, NO = ["1", "true", "yes", "y"], ["0", "false", "no", "n"]
 
 
 def answer(column: str) -> pl.Expr:
-    "A column as trimmed lower-case text, to be compared with `YES` and `NO`."
-    return pl.col(column).cast(str).str.strip_chars().str.to_lowercase().fill_null("")
+    "A column as trimmed lower-case text, with `1.00` as `1`, to be compared with `YES` and `NO`."
+    return pl.col(column).cast(str).str.strip_chars().str.to_lowercase().str.replace(r"(\d)[.,]0+$", "$1").fill_null("")
 
 
 def describe_columns(frame: pl.DataFrame) -> str:

@@ -53,7 +53,7 @@ def read(lstm: nn.LSTM, x: Tensor, lengths: Tensor, state: LSTMState | None = No
         outputs = pad_packed_sequence(packed, batch_first=True, total_length=x.shape[1])[0]
     return outputs, (state[0], state[1])
 
-# %% ../../nbs/generation/02_encoders.ipynb #06d12287
+# %% ../../nbs/generation/02_encoders.ipynb #5be8c337
 class Recognition(nn.Module):
     "The paraphrase encoder and the feed-forward layer that together give the posterior."
 
@@ -62,7 +62,7 @@ class Recognition(nn.Module):
         self.lstm = nn.LSTM(embedding, hidden, batch_first=True)
         self.gaussian = nn.Linear(hidden + extra, 2 * latent)
 
-    def forward(self, paraphrase: Tensor, lengths: Tensor, original: LSTMState, *extra: Tensor) -> Gaussian:
+    def forward(self, paraphrase: Tensor, lengths: Tensor, original: LSTMState | None, *extra: Tensor) -> Gaussian:
         outputs, _ = self.lstm(in_working_precision(paraphrase), original)
         last = outputs[torch.arange(len(lengths)), lengths - 1]  # [batch, hidden]
         return Gaussian(*self.gaussian(torch.cat([last, *extra], 1)).float().chunk(2, 1))

@@ -5,12 +5,12 @@
 # %% auto #0
 __all__ = ['GUARDS', 'same_rare_words', 'same_numbers', 'no_new_repeats', 'keeps']
 
-# %% ../../nbs/generation/14_guards.ipynb #560c5903
+# %% ../../nbs/generation/14_guards.ipynb #7582d27f
 import re
 from collections.abc import Callable, Sequence
 from itertools import pairwise
 
-from ..common.text import words
+from ..common.text import repeated_pairs, words
 from .checkpoints import Lexicon
 
 # %% ../../nbs/generation/14_guards.ipynb #986a4f32
@@ -19,7 +19,7 @@ def same_rare_words(source: str, text: str, lexicon: Lexicon) -> bool:
     changed = set(words(source)) ^ set(words(text))
     return not any(map(lexicon.is_rare, changed)) and text.count("\ufffd") <= source.count("\ufffd")
 
-# %% ../../nbs/generation/14_guards.ipynb #35807eaf
+# %% ../../nbs/generation/14_guards.ipynb #5030b607
 _NUMBER = re.compile(r"\d+(?:[.,:/]\d+)*")
 
 
@@ -29,8 +29,7 @@ def same_numbers(source: str, text: str, lexicon: Lexicon) -> bool:
 
 
 def _repeats(text: str) -> int:
-    pairs = list(pairwise(words(text)))
-    return len(pairs) - len({pair for pair in pairs if pair[0] != pair[1]})
+    return repeated_pairs(text) + sum(one == other for one, other in pairwise(words(text)))
 
 
 def no_new_repeats(source: str, text: str, lexicon: Lexicon) -> bool:

@@ -27,7 +27,7 @@ class Vocabulary(NamedTuple):
     end: int = 2
     unknown: int = 3
 
-# %% ../../nbs/generation/04_model.ipynb #78da6217
+# %% ../../nbs/generation/04_model.ipynb #a49ac41a
 class Model(nn.Module, ABC):
     "What the objective, the training loop, the search and the checkpoints need from a network."
 
@@ -46,6 +46,10 @@ class Model(nn.Module, ABC):
     def prior(self, memory: Any, source: Tokens) -> Gaussian:
         "p(z) for each source: the standard normal, unless overridden."
         return Gaussian(*torch.zeros(2, len(source.ids), self.latent, device=source.ids.device))
+
+    def proposal(self, memory: Any, source: Tokens) -> Gaussian:
+        "Where z is drawn from when generating: the prior, unless overridden."
+        return self.prior(memory, source)
 
     def posterior(self, memory: Any, source: Tokens, target: Tokens) -> Gaussian:
         "q(z | source, target): the prior, unless overridden."

@@ -5,11 +5,11 @@
 # %% auto #0
 __all__ = ['Paraphraser', 'read_sources', 'generate']
 
-# %% ../../nbs/generation/16_paraphraser.ipynb #d2ed8def
+# %% ../../nbs/generation/16_paraphraser.ipynb #31d2d6b8
 import os
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import compress, islice
 from typing import Any, overload
 
 from ..common.errors import InputError, check_choice, check_range, note
@@ -22,7 +22,23 @@ from .loop import pick_device
 from .ranking import RANKERS, Paraphrase, rank
 from .sampling import MAX_DRAWS, Draw, Sampling, draw
 
-# %% ../../nbs/generation/16_paraphraser.ipynb #050b6d19
+# %% ../../nbs/generation/16_paraphraser.ipynb #4a94d99e
+def _confident(source: str, found: list[Paraphrase], threshold: float) -> list[Paraphrase]:
+    if not threshold:
+        return found
+    from paraphrasing.evaluation.protocol import confidences
+
+    return list(compress(found, (value >= threshold for value in confidences(source, [one.text for one in found]))))
+
+
+def _note_shortfall(counts: Counter[int], n: int) -> None:
+    "`counts[k]` is the number of inputs that got k paraphrases."
+    if short := counts.total() - counts[n]:
+        one = f"Found {sum(counts.elements())} of the {n} paraphrase(s) asked for."
+        many = f"{short:,} of {counts.total():,} inputs got fewer than {n} paraphrase(s); {counts[0]:,} got none."
+        note(one if counts.total() == 1 else many)
+
+# %% ../../nbs/generation/16_paraphraser.ipynb #6da6b090
 class Paraphraser:
     "A trained model, ready to paraphrase."
 
@@ -64,18 +80,21 @@ class Paraphraser:
         keep: Sequence[str] = (),  # Phrases that must come through unchanged
         draws: int | None = None,  # Of z, for each text
         sampling: Sampling | None = None,
+        raw: bool = False,  # Give `n` draws as they came, scored by their log-probability
+        min_confidence: float = 0,  # The paper's threshold: the least sentence BLEU against the source, from 0 to 100
     ) -> Iterator[tuple[str, list[Paraphrase]]]:
         "Each text with its paraphrases and their scores, best first."
         check_range("-n", n, 1, MAX_DRAWS // 4)
-        counts = Counter[int]()
-        for text, drawn in self.draw(texts, max(40, 4 * n) if draws is None else draws, sampling):
-            found = rank(self.checkpoint, text, drawn, [keep] if isinstance(keep, str) else keep)[:n]
+        check_range("--min-confidence", min_confidence, 0, 100)
+        if raw and (keep or draws):
+            raise InputError("Raw draws come as they are, so they take neither --keep nor --draws.")
+        counts, keep = Counter[int](), [keep] if isinstance(keep, str) else keep
+        for text, drawn in self.draw(texts, n if raw else max(40, 4 * n) if draws is None else draws, sampling):
+            found = [Paraphrase(*one[:2]) for one in drawn] if raw else rank(self.checkpoint, text, drawn, keep)
+            found = _confident(text, found, min_confidence)[:n]
             counts[len(found)] += bool(text.strip())
             yield text, found
-        if short := counts.total() - counts[n]:
-            one = f"Found {sum(counts.elements())} of the {n} paraphrase(s) asked for."
-            many = f"{short:,} of {counts.total():,} inputs got fewer than {n} paraphrase(s); {counts[0]:,} got none."
-            note(one if counts.total() == 1 else many)
+        _note_shortfall(counts, n)
 
     @overload
     def __call__(self, texts: str, n: int = 5, **options: Any) -> list[str]: ...
@@ -83,7 +102,7 @@ class Paraphraser:
     def __call__(self, texts: Iterable[str], n: int = 5, **options: Any) -> list[list[str]]: ...
     def __call__(self, texts: Iterable[str], n: int = 5, **options: Any) -> list[str] | list[list[str]]:
         "Up to `n` paraphrases of a text, or a list for each of many. `options` are those of `scored` and `Sampling`."
-        own = {name: options.pop(name) for name in ("keep", "draws") if name in options}
+        own = {name: options.pop(name) for name in ("keep", "draws", "raw", "min_confidence") if name in options}
         sources, results = _sources(texts), []
         with progress(len(sources), "sentences") as show:
             for _, found in self.scored(sources, n, sampling=Sampling(**options), **own):

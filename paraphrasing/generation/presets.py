@@ -17,10 +17,13 @@ from .model import Model
 from .objective import Objective
 from .tokenizers import TOKENIZERS
 
-# %% ../../nbs/generation/07_presets.ipynb #b26ce911
+# %% ../../nbs/generation/07_presets.ipynb #3a774547
 _MODELS: dict[str, type[Model] | str] = {
     "svg": "model.SVG",
     "compact": "compact.Compact",
+    "seq2seq": "baselines.Seq2Seq",
+    "vae-s": "baselines.VAES",
+    "unsupervised": "baselines.Unsupervised",
     "transformer": "transformer.Transformer",  # imported only when asked for: transformers is slow to load
 }
 
@@ -39,7 +42,7 @@ def model_class(name: str) -> type[Model]:
         found = getattr(import_module(f"paraphrasing.generation.{module}"), attribute)
     return found
 
-# %% ../../nbs/generation/07_presets.ipynb #406981be
+# %% ../../nbs/generation/07_presets.ipynb #98f4cdf3
 @dataclass(frozen=True)
 class Preset:
     "A network, its tokens, its objective and its optimiser."
@@ -51,6 +54,7 @@ class Preset:
     max_tokens: int = 128  # The longest sentence to train on or to paraphrase
     reverse: bool = True  # Also train on each pair the other way round
     balance: bool = True  # One target for each source in an epoch
+    autoencode: bool = False  # Train on each source as its own target
     anneal: float = 0.2
     free_bits: float = 6.0
     word_dropout: float = 0.0
@@ -96,7 +100,7 @@ def _like(old: Any, new: Any, name: str) -> Any:
         check_range(name, new, 0)
     return new
 
-# %% ../../nbs/generation/07_presets.ipynb #8446c5de
+# %% ../../nbs/generation/07_presets.ipynb #c8719c57
 _PAPER = Preset(
     "svg",
     tokenizer="words",
@@ -110,4 +114,20 @@ _PAPER = Preset(
     learning_rate=1e-3,
     dev_items=200,
 )
-PRESETS = {"compact": Preset("compact"), "vae-svg": _PAPER, "vae-svg-eq": replace(_PAPER, sizes={"shared": True})}
+_SHARED, _PLAIN = (
+    replace(_PAPER, sizes={"shared": True}),
+    replace(_PAPER, model="seq2seq", word_dropout=0.0, free_bits=0.0),
+)
+PRESETS = {
+    "compact": Preset("compact"),
+    "vae-svg": _PAPER,
+    "vae-svg-eq": _SHARED,
+    "vae-s": replace(_SHARED, model="vae-s"),
+    "unsupervised": replace(_SHARED, model="unsupervised", autoencode=True),
+    "seq2seq": _PLAIN,
+    "seq2seq-4": replace(_PLAIN, sizes={"layers": 4}),
+    "attention": replace(_PLAIN, sizes={"attention": True}),
+    "attention-4": replace(_PLAIN, sizes={"layers": 4, "attention": True}),
+    "bidirectional": replace(_PLAIN, sizes={"layers": 4, "bidirectional": True}),
+    "residual": replace(_PLAIN, sizes={"layers": 4, "residual": True}),
+}

@@ -52,7 +52,7 @@ def randomness(text: str, seed: int, draws: int, latent: int, steps: int) -> tup
     noise, uniforms = for_z.standard_normal((draws, latent), np.float32), for_search.random((draws, steps), np.float32)
     return torch.from_numpy(noise), torch.from_numpy(uniforms)
 
-# %% ../../nbs/generation/13_sampling.ipynb #a82ca383
+# %% ../../nbs/generation/13_sampling.ipynb #68c81738
 class Draw(NamedTuple):
     "What one draw of z gave."
 
@@ -73,7 +73,7 @@ def _search_batch(
     )
     dice = torch.nn.utils.rnn.pad_sequence([u.T for u in uniforms]).flatten(1).T.to(device)  # [rows, steps]
     rows, memory = torch.arange(len(ids), device=device).repeat_interleave(draws), model.encode(source)
-    z = Gaussian(*(part[rows] for part in model.prior(memory, source))).draw(torch.cat(noise).to(device))
+    z = Gaussian(*(part[rows] for part in model.proposal(memory, source))).draw(torch.cat(noise).to(device))
     limit, unknown = torch.tensor(limits, device=device)[rows], (source.ids == model.vocabulary.unknown).any(1)[rows]
     found = []
     for part in torch.arange(len(rows), device=device).split(_ROWS // sampling.width):

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['dev_ibleu', 'train']
 
-# %% ../../nbs/generation/17_training.ipynb #baf9d20f
+# %% ../../nbs/generation/17_training.ipynb #3cb12cde
 import hashlib
 import math
 import os
@@ -21,29 +21,30 @@ from ..common.errors import InputError, check_choice, check_range, note
 from ..common.pairs import Reading, read_items, read_pairs
 from ..common.splits import split_pairs
 from ..common.tables import Table, is_file
-from ..common.text import folded
-from ..evaluation.metrics import scores
+from ..evaluation.leakage import leakage
+from ..evaluation.metrics import Metrics
 from .batches import Batches
 from .checkpoints import Checkpoint
 from .loop import Budget, Trainer, pick_device, seeded
 from .paraphraser import Paraphraser
-from .presets import PRESETS
+from .presets import PRESETS, Preset
 from .ranking import rank
 from .runs import Run, fit
 from .sampling import Sampling, draw
 from ..mining.result import Mined
 
-# %% ../../nbs/generation/17_training.ipynb #d000ea73
+# %% ../../nbs/generation/17_training.ipynb #1701f9ed
 def dev_ibleu(checkpoint: Checkpoint, items: pl.DataFrame) -> float | None:
     "iBLEU of the model on `items`, if there are any."
     if items.is_empty():
         return None
     sources, unguarded = items["source"].to_list(), replace(checkpoint, preset=replace(checkpoint.preset, guards=()))
-    outputs = [
-        [one.text for one in rank(unguarded, source, drawn) or drawn]
-        for source, drawn in zip(sources, draw(checkpoint, sources, 10, Sampling()), strict=True)
+    drawn = draw(checkpoint, sources, 10, Sampling())
+    best = [
+        (rank(unguarded, source, own) or own)[0].text if own else source
+        for source, own in zip(sources, drawn, strict=True)
     ]
-    return scores(sources, outputs, items["references"].to_list())["ibleu"]
+    return Metrics(sources).bleus(sources, best, items["references"].to_list())["ibleu"].score()
 
 
 def _train_and_dev(
@@ -54,12 +55,9 @@ def _train_and_dev(
         if items.is_empty():
             note("Too little data to hold out a dev set, so the last weights are kept. To keep the best, pass --dev.")
         return pairs, items.sample(fraction=1, shuffle=True, seed=seed)
-    items, seen = (
-        read_items(dev, reading).select("source", "references"),
-        pairs.select(folded(pl.col("source", "target"))),
-    )
-    if shared := len(items.filter(folded(pl.col("source")).is_in(pl.concat(seen.get_columns()).implode()))):
-        note(f"{shared:,} of the {len(items):,} dev sources are also in the training data, which flatters dev iBLEU.")
+    items = read_items(dev, reading).select("source", "references")
+    if shared := leakage(items, pairs)["either"]:
+        note(f"{shared:.1f}% of the dev items share a sentence with the training data, which flatters dev iBLEU.")
     return pairs, items
 
 # %% ../../nbs/generation/17_training.ipynb #f55e9c83
@@ -74,10 +72,19 @@ def _with_mined_pairs(data: Any, lang: str | None) -> Any:
         raise InputError(f"No set in {data.folder} has two {lang} phrases. Mine a larger corpus.")
     return pairs
 
-# %% ../../nbs/generation/17_training.ipynb #7f40c2d4
-_DEFAULTS = {"preset": "compact", "settings": {}, "seed": 0, "split": "cluster", "paper_pairing": False}
+# %% ../../nbs/generation/17_training.ipynb #06a7a696
+def _resolve(given: dict[str, Any], recalled: dict[str, Any]) -> tuple[dict[str, Any], Preset]:
+    "Every option's value, and the preset that they come to."
+    defaults = {"preset": "compact", "settings": {}, "seed": 0, "split": "cluster", "paper_pairing": False}
+    options: dict[str, Any] = dict.fromkeys(given) | defaults | recalled
+    options |= {name: value for name, value in given.items() if value is not None}
+    check_choice("--preset", options["preset"], PRESETS)
+    check_range("--evaluations", options["evaluations"], 1, 1000)
+    check_range("--seed", options["seed"], 0, 2**32)
+    chosen = {} if options["batch_size"] is None else {"batch_size": options["batch_size"]}
+    return options, PRESETS[options["preset"]].override(options["settings"] | chosen)
 
-
+# %% ../../nbs/generation/17_training.ipynb #60ca37b3
 def train(
     data: Table | Mined,  # A table of pairs or groups; `quora`, `coco` or `sample`; a mined folder; or a list of these
     out: str | os.PathLike[str],  # The run's folder
@@ -106,20 +113,13 @@ def train(
     given: dict[str, Any] = {"preset": preset, "epochs": epochs, "steps": steps, "minutes": minutes}
     given |= {"settings": dict(settings) if settings else None, "seed": seed, "lang": lang, "split": split}
     given |= {"paper_pairing": paper_pairing, "evaluations": evaluations, "batch_size": batch_size}
-    recalled = run.record().get("options", {}) if resume else {}
-    options: dict[str, Any] = (
-        dict.fromkeys(given) | _DEFAULTS | recalled | {k: v for k, v in given.items() if v is not None}
-    )
-
-    check_choice("--preset", options["preset"], PRESETS)
-    check_range("--evaluations", options["evaluations"], 1, 1000)
-    check_range("--seed", options["seed"], 0, 2**32)
-    chosen = {} if options["batch_size"] is None else {"batch_size": options["batch_size"]}
-    recipe = PRESETS[options["preset"]].override(options["settings"] | chosen)
+    options, recipe = _resolve(given, run.record().get("options", {}) if resume else {})
     budget, seed = Budget(options["epochs"], options["steps"], options["minutes"]), int(options["seed"])
 
     pairs = read_pairs(_with_mined_pairs(data, options["lang"]), reading, options["paper_pairing"], seed)
     pairs, items = _train_and_dev(pairs, dev, reading, options["split"], seed)
+    if recipe.autoencode:
+        pairs = pairs.with_columns(target="source")
     items, texts = items.head(recipe.dev_items), pl.concat([pairs["source"], pairs["target"]]).unique().sort()
     with seeded(torch.device("cpu"), seed):
         checkpoint = Paraphraser(Checkpoint.untrained(recipe, texts.to_list(), options["lang"])).checkpoint

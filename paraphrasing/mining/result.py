@@ -41,7 +41,7 @@ def without_blocked(links: pl.LazyFrame, wrong: pl.DataFrame | None) -> pl.LazyF
     keys = [_blocking_key("a"), _blocking_key("b")]
     return links if wrong is None else links.join(wrong.lazy(), on=keys, how="anti", maintain_order="left")
 
-# %% ../../nbs/mining/37a_result.ipynb #ea142714
+# %% ../../nbs/mining/37a_result.ipynb #d9578cff
 FORMAT_VERSION = 1
 FILES = ("paraphrases.jsonl", "links.parquet", "thesaurus.parquet", "spelling.parquet", "report.json")
 
@@ -55,6 +55,31 @@ def write_result(folder: Path, links: pl.DataFrame, report: dict[str, Any]) -> N
     write_file(folder / "report.json", json.dumps(report, ensure_ascii=False, indent=2))
 
 
+def _open(folder: Path) -> tuple[dict[str, Any], pl.LazyFrame]:
+    "The report and the links in `folder`."
+    finish_replacing(folder)
+    try:
+        report = json.loads((folder / "report.json").read_bytes())
+        if (version := report["format_version"]) <= FORMAT_VERSION:
+            links = pl.scan_parquet(folder / "links.parquet", glob=False)
+            links.collect_schema()
+            return report, links
+    except (OSError, ValueError, KeyError, TypeError, pl.exceptions.PolarsError):
+        raise InputError(
+            f"{folder} is not a mined folder, or is damaged. Give the --out folder of `paraphrasing mine`."
+        ) from None
+    raise InputError(f"{folder} has format {version}, newer than this release. Upgrade paraphrasing.")
+
+
+def _summary(report: dict[str, Any]) -> str:
+    lines = [f"{report['sets']:,} sets from {report['kept']:,} phrase pairs in {report['lines']:,} lines."]
+    for reason, drop in report["dropped"].items():
+        if drop["count"]:
+            example = " / ".join(f'"{shorten(text, 40, placeholder="…")}"' for text in drop["examples"][0])
+            lines.append(f"Dropped {drop['count']:,} {drop['unit']}: {reason}, such as {example}")
+    return "\n".join(lines)
+
+# %% ../../nbs/mining/37a_result.ipynb #b2286382
 class Mined:
     "The result of `mine`: a sequence of `ParaphraseSet`s, commonest first."
 
@@ -63,20 +88,11 @@ class Mined:
     ) -> None:
         check_range("--min-count", min_count, 1)
         self.folder = Path(folder)
-        finish_replacing(self.folder)
-        try:
-            self.report: dict[str, Any] = json.loads((self.folder / "report.json").read_bytes())
-            version, self.langs = int(self.report["format_version"]), list[str](self.report["langs"])
-            if version <= FORMAT_VERSION:
-                links = pl.scan_parquet(self.folder / "links.parquet", glob=False).filter(pl.col("count") >= min_count)
-                links.collect_schema()
-        except (OSError, ValueError, KeyError, TypeError, pl.exceptions.PolarsError):
-            raise InputError(
-                f"{folder} is not a mined folder, or is damaged. Give the --out folder of `paraphrasing mine`."
-            ) from None
-        if version > FORMAT_VERSION:
-            raise InputError(f"{folder} has format {version}, newer than this release. Upgrade paraphrasing.")
-        self.links = without_blocked(links, read_blocked(block, self.langs, encoding))
+        self.report, links = _open(self.folder)
+        self.langs: list[str] = self.report["langs"]
+        self.links = without_blocked(
+            links.filter(pl.col("count") >= min_count), read_blocked(block, self.langs, encoding)
+        )
         self.thesaurus = Thesaurus(self.folder / "thesaurus.parquet", self.langs)
 
     def side(self, lang: str | None) -> str:
@@ -96,13 +112,7 @@ class Mined:
         return ParaphraseSet(**nested(links, self.langs).row(0, named=True))
 
     def __repr__(self) -> str:
-        report = self.report
-        lines = [f"{report['sets']:,} sets from {report['kept']:,} phrase pairs in {report['lines']:,} lines."]
-        for reason, drop in report["dropped"].items():
-            if drop["count"]:
-                example = " / ".join(f'"{shorten(text, 40, placeholder="…")}"' for text in drop["examples"][0])
-                lines.append(f"Dropped {drop['count']:,} {drop['unit']}: {reason}, such as {example}")
-        return "\n".join(lines)
+        return _summary(self.report)
 
     def phrases(self) -> pl.DataFrame:
         "One row a phrase: `set`, `confidence`, `lang`, `text` and `count`."

@@ -22,8 +22,9 @@ from ..common.errors import InputError
 from ..common.text import fold, words
 from .meteor import METEOR_SIGNATURE, meteor
 
-# %% ../../nbs/evaluation/20_metrics.ipynb #76937716
-Outputs = References = Sequence[Sequence[str]]  # a list for each item
+# %% ../../nbs/evaluation/20_metrics.ipynb #902cbb1d
+Outputs = Sequence[Sequence[str]]  # a list for each item
+References = Outputs
 
 
 class Tally(NamedTuple):

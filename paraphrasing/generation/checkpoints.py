@@ -5,9 +5,8 @@
 # %% auto #0
 __all__ = ['FORMAT_VERSION', 'FILES', 'Lexicon', 'weights', 'set_weights', 'save_tensors', 'Checkpoint']
 
-# %% ../../nbs/generation/09_checkpoints.ipynb #853b3d97
+# %% ../../nbs/generation/09_checkpoints.ipynb #bd61470f
 import json
-import math
 import os
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -26,7 +25,7 @@ from .model import Model
 from .presets import Preset, model_class
 from .tokenizers import TOKENIZERS, Tokenizer
 
-# %% ../../nbs/generation/09_checkpoints.ipynb #12d96944
+# %% ../../nbs/generation/09_checkpoints.ipynb #06f56895
 @dataclass(frozen=True)
 class Lexicon:
     "The words of the training sentences."
@@ -37,10 +36,6 @@ class Lexicon:
     @classmethod
     def of(cls, texts: Sequence[str]) -> "Lexicon":
         return cls(len(texts), dict(Counter(word for text in texts for word in dict.fromkeys(words(text)))))
-
-    def weight(self, word: str) -> float:
-        "How informative `word` is."
-        return math.log((self.sentences + 1) / (self.counts.get(word, 0) + 0.5))
 
     def is_rare(self, word: str) -> bool:
         "Whether `word` is in fewer than one sentence in 10,000. An unseen word always is."

@@ -38,7 +38,24 @@ def _note_shortfall(counts: Counter[int], n: int) -> None:
         many = f"{short:,} of {counts.total():,} inputs got fewer than {n} paraphrase(s); {counts[0]:,} got none."
         note(one if counts.total() == 1 else many)
 
-# %% ../../nbs/generation/16_paraphraser.ipynb #6da6b090
+# %% ../../nbs/generation/16_paraphraser.ipynb #597adea1
+def _drawn(
+    checkpoint: Checkpoint, texts: Iterable[str], draws: int, sampling: Sampling, witnesses: int
+) -> Iterator[tuple[str, list[Draw], list[Draw]]]:
+    "Each text with its draws and its witnesses."
+    numbered = enumerate(map(_as_text, [texts] if isinstance(texts, str) else texts), 1)
+    loose = Sampling("sample", temperature=0.8, seed=sampling.seed + 1)
+    while chunk := dict(islice(numbered, 256)):
+        sources = list(chunk.values())
+        votes = draw(checkpoint, sources, witnesses, loose) if witnesses else [[] for _ in sources]
+        for (number, text), drawn, own in zip(
+            chunk.items(), draw(checkpoint, sources, draws, sampling), votes, strict=True
+        ):
+            if text.strip() and not drawn:
+                note(f"Input {number} is over this model's {checkpoint.preset.max_tokens} tokens. Split it up.")
+            yield text, drawn, own
+
+# %% ../../nbs/generation/16_paraphraser.ipynb #720d6ae4
 class Paraphraser:
     "A trained model, ready to paraphrase."
 
@@ -63,15 +80,7 @@ class Paraphraser:
         self, texts: Iterable[str], n: int = 5, sampling: Sampling | None = None
     ) -> Iterator[tuple[str, list[Draw]]]:
         "Each text with its `n` raw draws, as in the paper: unranked, unguarded, echoes and duplicates left in."
-        texts, done = iter([texts] if isinstance(texts, str) else texts), 0
-        while chunk := list(islice(texts, 256)):
-            chunk = [_as_text(text) for text in chunk]
-            for text, drawn in zip(chunk, draw(self.checkpoint, chunk, n, sampling or Sampling()), strict=True):
-                done += 1
-                if text.strip() and not drawn:
-                    limit = self.checkpoint.preset.max_tokens
-                    note(f"Input {done} is over this model's {limit} tokens. Split it into sentences.")
-                yield text, drawn
+        return ((text, drawn) for text, drawn, _ in _drawn(self.checkpoint, texts, n, sampling or Sampling(), 0))
 
     def scored(
         self,
@@ -89,8 +98,11 @@ class Paraphraser:
         if raw and (keep or draws):
             raise InputError("Raw draws come as they are, so they take neither --keep nor --draws.")
         counts, keep = Counter[int](), [keep] if isinstance(keep, str) else keep
-        for text, drawn in self.draw(texts, n if raw else max(40, 4 * n) if draws is None else draws, sampling):
-            found = [Paraphrase(*one[:2]) for one in drawn] if raw else rank(self.checkpoint, text, drawn, keep)
+        draws = n if raw else max(40, 4 * n) if draws is None else draws
+        for text, drawn, witnesses in _drawn(self.checkpoint, texts, draws, sampling or Sampling(), 0 if raw else 24):
+            found = (
+                [Paraphrase(*one[:2]) for one in drawn] if raw else rank(self.checkpoint, text, drawn, keep, witnesses)
+            )
             found = _confident(text, found, min_confidence)[:n]
             counts[len(found)] += bool(text.strip())
             yield text, found

@@ -5,43 +5,36 @@
 # %% auto #0
 __all__ = ['RANKERS', 'consensus', 'Paraphrase', 'rank']
 
-# %% ../../nbs/generation/15_ranking.ipynb #ea6f980f
-import math
+# %% ../../nbs/generation/15_ranking.ipynb #332d3d58
 from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from ..common.text import fold, words
-from .checkpoints import Checkpoint, Lexicon
+from .checkpoints import Checkpoint
 from .guards import GUARDS, keeps
 from .sampling import Draw
 
-# %% ../../nbs/generation/15_ranking.ipynb #d3f06b10
+# %% ../../nbs/generation/15_ranking.ipynb #63626c69
 def _ngrams(text: str) -> set[tuple[str, ...]]:
     tokens = [*words(text), "."]
     return {tuple(tokens[i : i + n]) for n in range(1, 5) for i in range(len(tokens) - n + 1)}
 
 
-def _content(source: set[str], text: set[str], lexicon: Lexicon) -> float:
-    shared, one, other = (math.fsum(map(lexicon.weight, part)) for part in (source & text, source, text))
-    return 2 * shared / (one + other) if shared else 0.0
-
-
-def consensus(source: str, candidates: Sequence[str], draws: Sequence[Draw], lexicon: Lexicon) -> list[float]:
+def consensus(source: str, candidates: Sequence[str], draws: Sequence[Draw]) -> list[float]:
     "A score for each of `candidates`; higher is better."
     counts = Counter(gram for one in draws for gram in _ngrams(one.text))
-    original, original_words, scores = _ngrams(source), set(words(source)), []
-    for text in candidates:
-        grams = _ngrams(text)
-        agreement = 2 * sum(counts[gram] for gram in grams) / (len(grams) * len(draws) + counts.total())
+    original, total, scores = _ngrams(source), counts.total(), []
+    for grams in map(_ngrams, candidates):
+        agreement = 2 * sum(counts[gram] for gram in grams) / (len(grams) * len(draws) + total)
         copying = 2 * len(grams & original) / (len(grams) + len(original))
-        scores.append(agreement - 0.2 * copying + 0.1 * _content(original_words, set(words(text)), lexicon))
+        scores.append(agreement - 0.15 * copying)
     return scores
 
 
-RANKERS: dict[str, Callable[[str, Sequence[str], Sequence[Draw], Lexicon], list[float]]] = {"consensus": consensus}
+RANKERS: dict[str, Callable[[str, Sequence[str], Sequence[Draw]], list[float]]] = {"consensus": consensus}
 
-# %% ../../nbs/generation/15_ranking.ipynb #4ddc72f1
+# %% ../../nbs/generation/15_ranking.ipynb #bca3c0bd
 class Paraphrase(NamedTuple):
     "An output and its score; higher is better."
 
@@ -49,7 +42,9 @@ class Paraphrase(NamedTuple):
     score: float
 
 
-def rank(checkpoint: Checkpoint, source: str, draws: Sequence[Draw], keep: Sequence[str] = ()) -> list[Paraphrase]:
+def rank(
+    checkpoint: Checkpoint, source: str, draws: Sequence[Draw], keep: Sequence[str] = (), witnesses: Sequence[Draw] = ()
+) -> list[Paraphrase]:
     "The usable ones among `draws`, best first."
     guards, lexicon = [GUARDS[name] for name in checkpoint.preset.guards], checkpoint.lexicon
     seen, candidates = {fold(source), ""}, []
@@ -61,5 +56,5 @@ def rank(checkpoint: Checkpoint, source: str, draws: Sequence[Draw], keep: Seque
         ):
             seen.add(fold(text))
             candidates.append(text)
-    scores = RANKERS[checkpoint.preset.ranker](source, candidates, draws, lexicon)
+    scores = RANKERS[checkpoint.preset.ranker](source, candidates, [*draws, *witnesses])
     return sorted(map(Paraphrase, candidates, scores), key=lambda paraphrase: -paraphrase.score)

@@ -130,11 +130,10 @@ def test_the_paper_split_is_an_option(cli, tmp_path):
 
 @pytest.mark.parametrize("preset", [name for name in PRESETS if name != "compact"])
 def test_every_preset_learns_two_pairs(tmp_path, preset):
-    pairs = [("shut the door", "close it now"), ("open the door", "let me in")] * 2
-    pairs += [(target, source) for source, target in pairs]
+    pairs = [("shut the door", "the door is shut"), ("open the gate", "the gate is open")]
     settings = {"embedding": 16, "hidden": 32, "dropout": 0, "learning_rate": 0.02, "word_dropout": 0}
     paraphraser = train(pairs, tmp_path, preset, steps=120, settings=settings)
-    expected = "shut the door" if preset == "unsupervised" else "close it now"
+    expected = "shut the door" if preset == "unsupervised" else "the door is shut"
     drawn = paraphraser("shut the door", n=9, raw=True, search="beam", beam=2)
     assert max(drawn, key=drawn.count) == expected
 

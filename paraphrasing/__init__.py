@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = []
 
-# %% ../nbs/51_api.ipynb #387f133a
+# %% ../nbs/51_api.ipynb #7363ddc9
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from paraphrasing.common.pairs import read_pairs as read_pairs
     from paraphrasing.common.splits import split_pairs as split_pairs
     from paraphrasing.evaluation.evaluate import evaluate as evaluate
+    from paraphrasing.generation.augmenting import augment as augment
     from paraphrasing.generation.curves import curves as curves
     from paraphrasing.generation.paraphraser import Paraphraser as Paraphraser
     from paraphrasing.generation.paraphraser import generate as generate
@@ -23,13 +24,14 @@ if TYPE_CHECKING:
     from paraphrasing.mining.mine import mine as mine
     from paraphrasing.mining.result import Mined as Mined
 
-# %% ../nbs/51_api.ipynb #c4ee6fda
+# %% ../nbs/51_api.ipynb #563029ba
 _HOMES = {
     "InputError": "common.errors",
     "Reading": "common.pairs",
     "read_pairs": "common.pairs",
     "split_pairs": "common.splits",
     "evaluate": "evaluation.evaluate",
+    "augment": "generation.augmenting",
     "curves": "generation.curves",
     "Paraphraser": "generation.paraphraser",
     "generate": "generation.paraphraser",

@@ -5,23 +5,27 @@
 # %% auto #0
 __all__ = ['Given', 'read_outputs', 'Report', 'given_outputs', 'evaluate']
 
-# %% ../../nbs/evaluation/21_evaluate.ipynb #90ff7049
+# %% ../../nbs/evaluation/21_evaluate.ipynb #6f6b8be3
 from collections.abc import Iterable, Sequence
+from contextlib import nullcontext
 from typing import Any
 
 from ..common.errors import InputError
-from ..common.files import File, kind, read_lines
+from ..common.files import File
 from ..common.pairs import Reading, read_items, read_pairs
-from ..common.tables import Table, parse_json
+from ..common.tables import Table, lines_or_records
 from ..common.text import fold
+from .java_meteor import JavaMeteor
 from .judge import Judge, judged
 from .leakage import leakage
-from .metrics import Outputs, tallies
+from .metrics import Outputs, Tally, check_outputs, tallies
 from .significance import interval, p_value
 
-# %% ../../nbs/evaluation/21_evaluate.ipynb #51ed78e9
-def _texts(record: Any, source: str, where: str) -> list[str]:
-    found = record.get("paraphrases") if isinstance(record, dict) else None
+# %% ../../nbs/evaluation/21_evaluate.ipynb #d0d99e41
+def _texts(record: str | dict[str, Any], source: str, where: str) -> list[str]:
+    if isinstance(record, str):
+        return [record.strip()] if record.strip() else []
+    found = record.get("paraphrases")
     texts = [one.get("text") if isinstance(one, dict) else one for one in found] if isinstance(found, list) else [None]
     if not all(isinstance(text, str) for text in texts):
         raise InputError(f'{where}: expected {{"source": ..., "paraphrases": [{{"text": ...}}]}}.')
@@ -32,19 +36,18 @@ def _texts(record: Any, source: str, where: str) -> list[str]:
 
 def read_outputs(file: File, sources: Sequence[str], encoding: str = "utf-8") -> list[list[str]]:
     "The outputs in `file` for each of `sources`."
-    lines = list(enumerate(read_lines(file, encoding), 1))
-    filled = [(number, line) for number, line in lines if line.strip()]
-    is_json = kind(file) in (".jsonl", ".ndjson") or any(line.startswith('{"') for _, line in filled[:1])
-    while len(lines) > len(sources) and not lines[-1][1].strip():
+    lines = list(lines_or_records(file, encoding))
+    while len(lines) > len(sources) and not str(lines[-1][1]).strip():
         lines.pop()
-    if (count := len(filled if is_json else lines)) != len(sources):
-        raise InputError(f"{file} has {count:,} outputs for {len(sources):,} test items. Give one line for each item.")
-    if not is_json:
-        return [[line.strip()] if line.strip() else [] for _, line in lines]
-    numbered = zip(filled, sources, strict=True)
-    return [_texts(parse_json(line, file, n), source, f"{file}, line {n}") for (n, line), source in numbered]
+    if len(lines) != len(sources):
+        raise InputError(
+            f"{file} has {len(lines):,} outputs for {len(sources):,} test items. Give one line for each item."
+        )
+    return [
+        _texts(line, source, f"{file}, line {number}") for (number, line), source in zip(lines, sources, strict=True)
+    ]
 
-# %% ../../nbs/evaluation/21_evaluate.ipynb #9cda900f
+# %% ../../nbs/evaluation/21_evaluate.ipynb #10e79ecc
 _HEADINGS = {
     "bleu": "BLEU",
     "self_bleu": "self-BLEU",
@@ -81,13 +84,14 @@ class Report(dict[str, Any]):
         parts = [_table(f"{self['items']:,} items", columns)]
         if "protocol" in self:
             parts.append(_table("The paper's", {row: _cells(values) for row, values in self["protocol"].items()}))
+            parts.append(_table("Confidence", {str(row["threshold"]): _cells(row) for row in self["recall"][::5]}))
         if "leakage" in self:
             parts.append(_table("In training", {"% of items": _cells(self["leakage"])}))
         return "\n\n".join(
             [*parts, "\n".join(f"{_HEADINGS.get(name, name)}: {text}" for name, text in self["signatures"].items())]
         )
 
-# %% ../../nbs/evaluation/21_evaluate.ipynb #5ce5056d
+# %% ../../nbs/evaluation/21_evaluate.ipynb #c389e123
 Given = File | Iterable[str | Sequence[str]]
 
 
@@ -98,6 +102,18 @@ def given_outputs(outputs: Given, sources: Sequence[str], encoding: str) -> Outp
     return read_outputs(outputs, sources, encoding)
 
 
+def _report(measured: dict[str, dict[str, Tally]], extras: dict[str, Any]) -> Report:
+    own = measured["system"]
+    if "against" in measured:
+        extras["p_values"] = {name: p_value(tally, measured["against"][name]) for name, tally in own.items()}
+    return Report(
+        {system: {name: tally.score() for name, tally in found.items()} for system, found in measured.items()},
+        intervals={name: interval(tally) for name, tally in own.items()},
+        signatures={name: tally.signature for name, tally in own.items() if tally.signature},
+        **extras,
+    )
+
+# %% ../../nbs/evaluation/21_evaluate.ipynb #b8bc70be
 def evaluate(
     test: Table,  # Any table of pairs, items or groups
     model: Any = None,  # A checkpoint's folder, or a `Paraphraser`
@@ -108,6 +124,7 @@ def evaluate(
     train: Table | None = None,  # The training data, for a leakage report
     judge: bool = False,  # Add `faithful` and `useful@5`, which downloads a large model
     protocol: bool = False,  # Add the paper's rows, and score a model's raw draws
+    java_meteor: bool = False,  # Add `meteor_java`, which needs Java and the `meteor` extra
     **options: Any,  # For `generate`, such as `n`
 ) -> Report:
     "Score `model`, or the `outputs` of any system, on `test`."
@@ -116,29 +133,29 @@ def evaluate(
     reading = reading or Reading()
     items = read_items(test, reading)
     sources, references = items["source"].to_list(), items["references"].to_list()
-    extras: dict[str, Any] = {} if train is None else {"leakage": leakage(items, read_pairs(train, reading))}
+    extras: dict[str, Any] = {"items": len(items)} | (
+        {} if train is None else {"leakage": leakage(items, read_pairs(train, reading))}
+    )
     given = {"system": outputs, "copy": sources, "against": against}
     systems = {
         name: given_outputs(found, sources, reading.encoding) for name, found in given.items() if found is not None
     }
-    if outputs is None:
-        from paraphrasing.generation.paraphraser import generate
+    with JavaMeteor() if java_meteor else nullcontext() as java:
+        if outputs is None:
+            from paraphrasing.generation.paraphraser import generate
 
-        systems = {"system": generate(sources, model, raw=protocol, **options)} | systems
-    measured, referee = {name: tallies(sources, found, references) for name, found in systems.items()}, Judge()
-    for name in systems if judge else ():
-        measured[name] |= judged(sources, systems[name], referee)
-    own = measured["system"]
-    if against is not None:
-        extras["p_values"] = {name: p_value(tally, measured["against"][name]) for name, tally in own.items()}
-    if protocol:
-        from paraphrasing.evaluation.protocol import paper_table
+            systems = {"system": generate(sources, model, raw=protocol, **options)} | systems
+        measured, referee = {name: tallies(sources, found, references) for name, found in systems.items()}, Judge()
+        for name, found in systems.items():
+            measured[name] |= judged(sources, found, referee) if judge else {}
+            measured[name] |= (
+                {"meteor_java": java.tally([own[0] for own in check_outputs(sources, found)], references)}
+                if java
+                else {}
+            )
+        if protocol:
+            from paraphrasing.evaluation.protocol import Variants
 
-        extras["protocol"] = paper_table(sources, systems["system"], references)
-    return Report(
-        {system: {name: tally.score() for name, tally in found.items()} for system, found in measured.items()},
-        items=len(items),
-        intervals={name: interval(tally) for name, tally in own.items()},
-        signatures={name: tally.signature for name, tally in own.items() if tally.signature},
-        **extras,
-    )
+            variants = Variants(sources, systems["system"], references)
+            extras |= {"protocol": variants.table(), "recall": variants.curve().to_dicts()}
+        return _report(measured, extras)

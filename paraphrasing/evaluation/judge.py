@@ -5,49 +5,27 @@
 # %% auto #0
 __all__ = ['Judge', 'judged']
 
-# %% ../../nbs/evaluation/22_judge.ipynb #9bf0b286
+# %% ../../nbs/evaluation/22_judge.ipynb #26aae1ce
 from collections.abc import Sequence
-from functools import cached_property
-from typing import Any
 
-from ..common.progress import progress
 from ..common.text import repeated_pairs
+from .entailment import Entailment, Pairs
 from .metrics import Outputs, Tally, average, word_distance
 
-# %% ../../nbs/evaluation/22_judge.ipynb #9c423377
-class Judge:
+# %% ../../nbs/evaluation/22_judge.ipynb #19939b7a
+class Judge(Entailment):
     "Two-way entailment."
 
-    def __init__(self, model: str = "facebook/bart-large-mnli") -> None:
-        self.name, self.known = model, dict[tuple[str, str], float]()
+    def __init__(self, model: str = "facebook/bart-large-mnli", device: str = "cpu") -> None:
+        super().__init__(model, device)
 
-    @cached_property
-    def _loaded(self) -> tuple[Any, Any]:
-        from transformers import AutoModelForSequenceClassification, AutoTokenizer
-
-        return AutoTokenizer.from_pretrained(self.name), AutoModelForSequenceClassification.from_pretrained(
-            self.name
-        ).requires_grad_(False)
-
-    def entails(self, pairs: Sequence[tuple[str, str]]) -> list[bool]:
+    def entails(self, pairs: Pairs) -> list[bool]:
         "Whether the first of each pair entails the second."
-        new = sorted(set(pairs) - set(self.known), key=lambda pair: (len(pair[0]) + len(pair[1]), pair))
-        with progress(len(new), "pairs judged") as show:
-            for start in range(0, len(new), 32):
-                (tokenizer, model), batch = self._loaded, new[start : start + 32]
-                inputs = tokenizer(
-                    *map(list, zip(*batch, strict=True)), padding=True, truncation=True, return_tensors="pt"
-                )
-                chances = model(**inputs).logits.softmax(1)[:, model.config.label2id["entailment"]]
-                self.known.update(zip(batch, chances.tolist(), strict=True))
-                show(start + len(batch))
-        return [self.known[pair] > 0.5 for pair in pairs]
+        return [chance > 0.5 for chance in self.chances(pairs)]
 
-    def faithful(self, pairs: Sequence[tuple[str, str]]) -> list[bool]:
+    def faithful(self, pairs: Pairs) -> list[bool]:
         "Whether each pair entails both ways."
-        forth = self.entails(pairs)
-        back = iter(self.entails([(b, a) for (a, b), passed in zip(pairs, forth, strict=True) if passed]))
-        return [passed and next(back) for passed in forth]
+        return [chance > 0.5 for chance in self.both_ways(pairs, 0.5)]
 
 # %% ../../nbs/evaluation/22_judge.ipynb #2dd3de2f
 def judged(sources: Sequence[str], outputs: Outputs, judge: Judge) -> dict[str, Tally]:

@@ -5,12 +5,13 @@
 # %% auto #0
 __all__ = ['METEOR_SIGNATURE', 'synonyms', 'meteor']
 
-# %% ../../nbs/evaluation/20a_meteor.ipynb #693ab6c6
+# %% ../../nbs/evaluation/20a_meteor.ipynb #ecd054c2
 import gzip
 import json
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
+from types import SimpleNamespace
 from typing import Any
 
 # %% ../../nbs/evaluation/20a_meteor.ipynb #7f359e86
@@ -48,7 +49,7 @@ def synonyms(word: str) -> set[str]:
         )
     return found
 
-# %% ../../nbs/evaluation/20a_meteor.ipynb #8d2dcfa4
+# %% ../../nbs/evaluation/20a_meteor.ipynb #f5955f8f
 class _Word(str):
     def name(self) -> str:
         return self
@@ -65,8 +66,16 @@ class _Word(str):
 METEOR_SIGNATURE = "variant:nltk|stem:porter|syn:wordnet-3.0|case:lc"
 
 
+@cache
+def _stemmer() -> Any:
+    "Porter's, but remembering: stemming is most of NLTK's time."
+    from nltk.stem.porter import PorterStemmer
+
+    return SimpleNamespace(stem=lru_cache(100_000)(PorterStemmer().stem))
+
+
 def meteor(output: Sequence[str], references: Sequence[Sequence[str]]) -> float:
     "METEOR, from 0 to 1, of the tokens of `output` against the best of `references`."
     from nltk.translate.meteor_score import meteor_score
 
-    return float(meteor_score(references, output, wordnet=_Word))
+    return float(meteor_score(references, output, stemmer=_stemmer(), wordnet=_Word))

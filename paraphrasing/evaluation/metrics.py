@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Outputs', 'References', 'Tally', 'average', 'Metrics', 'word_distance', 'check_outputs', 'tallies', 'scores']
 
-# %% ../../nbs/evaluation/20_metrics.ipynb #cc6531b8
+# %% ../../nbs/evaluation/20_metrics.ipynb #a8c317c7
 from collections.abc import Callable, Sequence
 from itertools import combinations, zip_longest
 from typing import Any, NamedTuple
@@ -16,11 +16,11 @@ from numpy.typing import NDArray
 from rapidfuzz.distance import Levenshtein
 from sacrebleu.metrics.bleu import BLEU
 from sacrebleu.metrics.chrf import CHRF
-from sacrebleu.metrics.ter import TER
 
 from ..common.errors import InputError
 from ..common.text import fold, words
 from .meteor import METEOR_SIGNATURE, meteor
+from .ter import FastTER
 
 # %% ../../nbs/evaluation/20_metrics.ipynb #902cbb1d
 Outputs = Sequence[Sequence[str]]  # a list for each item
@@ -55,7 +55,7 @@ def _sacre(metric: Any, outputs: Sequence[str], references: References) -> Tally
         rows, lambda sums: float(metric._compute_score_from_stats(sums.tolist()).score), str(metric.get_signature())
     )
 
-# %% ../../nbs/evaluation/20_metrics.ipynb #2fae3b9f
+# %% ../../nbs/evaluation/20_metrics.ipynb #441418cf
 class Metrics:
     "The measures, set up for the script that `texts` are written in."
 
@@ -74,7 +74,9 @@ class Metrics:
         return _sacre(CHRF(), outputs, references)
 
     def ter(self, outputs: Sequence[str], references: References) -> Tally:
-        return _sacre(TER(normalized=self.tokenizer == "zh", asian_support=self.tokenizer == "zh"), outputs, references)
+        return _sacre(
+            FastTER(normalized=self.tokenizer == "zh", asian_support=self.tokenizer == "zh"), outputs, references
+        )
 
     def meteor(self, outputs: Sequence[str], references: References) -> Tally:
         def tokens(text: str) -> list[str]:

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Budget', 'learning_rate_share', 'pick_device', 'pick_precision', 'seeded', 'Diverged', 'Trainer']
 
-# %% ../../nbs/generation/10_loop.ipynb #ef7820c8
+# %% ../../nbs/generation/10_loop.ipynb #c4f51048
 import math
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,11 +14,14 @@ from dataclasses import dataclass
 import numpy as np
 import torch
 from torch import Tensor
+from torch.nn import Parameter
+from torch.nn.utils import clip_grads_with_norm_, get_total_norm
 
 from ..common.errors import InputError, check_choice, check_range
 from .checkpoints import set_weights, weights
-from .encoders import Tokens
-from .model import Model, elbo_terms
+from .distributed import rank, shared_terms
+from .encoders import Tokens, send
+from .model import Model
 from .presets import Preset
 
 # %% ../../nbs/generation/10_loop.ipynb #c81a4cf5
@@ -79,11 +82,25 @@ def seeded(device: torch.device, *keys: int) -> Iterator[None]:
             torch.get_device_module(device).manual_seed(seed)
         yield
 
-# %% ../../nbs/generation/10_loop.ipynb #cf360fb9
+# %% ../../nbs/generation/10_loop.ipynb #09ba94b1
 class Diverged(InputError):
     "Training produced nothing but infinities and NaNs."
 
 
+def _update(optimiser: torch.optim.Adam, parameters: list[Parameter], loss: Tensor) -> Tensor:
+    "Clip the gradients and apply them, unless they or `loss` are not finite. Returns their norm."
+    gradients = [parameter.grad.flatten() for parameter in parameters if parameter.grad is not None]
+    norm: Tensor = torch.stack([g @ g for g in gradients]).sum().sqrt() if loss.is_cpu else get_total_norm(gradients)
+    broken = ~(loss.detach() + norm).isfinite()
+    if loss.device.type != "mps":
+        vars(optimiser).update(grad_scale=(norm / 5).clamp(min=1), found_inf=broken.float())
+        optimiser.step()
+    elif not broken:  # its fused kernel takes no scale
+        clip_grads_with_norm_(parameters, 5, norm)
+        optimiser.step()
+    return norm
+
+# %% ../../nbs/generation/10_loop.ipynb #e056850c
 class Trainer:
     "A model, its optimiser, and how far they have come."
 
@@ -92,34 +109,42 @@ class Trainer:
         self.precision, self.steps, self.failures = pick_precision(model, precision), 0, 0
         self.parameters = [parameter for parameter in model.parameters() if parameter.requires_grad]
         self.optimiser = torch.optim.Adam(self.parameters, betas=(0.9, 0.98), fused=True)
+        self.terms, self.pending = shared_terms(model), list[Tensor]()
+
+    def launch(self, source: Tokens, target: Tokens, spent: float) -> None:
+        "Learn from one batch."
+        device = (self.model if self.model.training else self.model.train()).device
+        self.optimiser.param_groups[0]["lr"] = self.preset.learning_rate * learning_rate_share(self.steps, spent)
+        self.optimiser.zero_grad()
+        noise = np.random.default_rng([self.seed, self.steps]).standard_normal(
+            (len(source.ids), self.model.latent), "f"
+        )
+        with (
+            seeded(device, self.seed, self.steps, rank()),
+            torch.autocast(device.type, torch.bfloat16, self.precision == "bf16"),
+        ):
+            nll, divergence = self.terms(
+                source, target, self.objective.word_dropout, send(torch.from_numpy(noise), device)
+            )
+            loss = self.objective(nll, divergence, spent)
+        loss.backward()
+        norm = _update(self.optimiser, self.parameters, loss)
+        self.pending.append(torch.stack([loss, nll.mean(), divergence.sum(1).mean(), norm]).detach())
+        self.steps += 1
+
+    def collect(self) -> list[list[float]]:
+        "Loss, NLL and KL a sentence of the steps launched since the last call, but for those that were skipped."
+        rows, self.pending = torch.stack(self.pending).tolist(), []
+        for row in rows:
+            self.failures = 0 if math.isfinite(sum(row)) else self.failures + 1
+        if self.failures >= 20:
+            raise Diverged(f"The loss is no longer finite at step {self.steps:,}. Try a lower --set learning_rate=X.")
+        return [row[:3] for row in rows if math.isfinite(sum(row))]
 
     def step(self, source: Tokens, target: Tokens, spent: float) -> list[float] | None:
         "Learn from one batch. Returns its loss, NLL and KL a sentence, or `None` if it had to be skipped."
-        device = self.model.train().device
-        self.optimiser.param_groups[0]["lr"] = self.preset.learning_rate * learning_rate_share(self.steps, spent)
-        self.optimiser.zero_grad()
-        with (
-            seeded(device, self.seed, self.steps),
-            torch.autocast(device.type, torch.bfloat16, self.precision == "bf16"),
-        ):
-            terms = elbo_terms(self.model, source, target, self.objective.word_dropout)
-            loss = self.objective(terms.nll, terms.kl, spent)
-        loss.backward()
-        gradients = [parameter.grad.flatten() for parameter in self.parameters if parameter.grad is not None]
-        norm = torch.stack([gradient @ gradient for gradient in gradients]).sum().sqrt()
-        values: list[float] = torch.stack([loss, terms.nll.mean(), terms.kl.sum(1).mean(), norm]).tolist()
-        self.steps += 1
-        self.failures = 0 if math.isfinite(sum(values)) else self.failures + 1
-        if self.failures >= 20:
-            raise Diverged(f"The loss is no longer finite at step {self.steps:,}. Try a lower --set learning_rate=X.")
-        if self.failures:
-            return None
-        if device.type == "mps":  # its fused kernel takes no scale
-            torch.nn.utils.clip_grads_with_norm_(self.parameters, 5, norm)
-        else:
-            setattr(self.optimiser, "grad_scale", (norm / 5).clamp(min=1))  # noqa: B010
-        self.optimiser.step()
-        return values[:3]
+        self.launch(source, target, spent)
+        return next(iter(self.collect()), None)
 
     def tensors(self) -> dict[str, Tensor]:
         "Everything the next step depends on."

@@ -27,7 +27,7 @@ class Vocabulary(NamedTuple):
     end: int = 2
     unknown: int = 3
 
-# %% ../../nbs/generation/04_model.ipynb #a49ac41a
+# %% ../../nbs/generation/04_model.ipynb #12206711
 class Model(nn.Module, ABC):
     "What the objective, the training loop, the search and the checkpoints need from a network."
 
@@ -71,7 +71,15 @@ class Model(nn.Module, ABC):
         "The state of `rows`, which may repeat, reorder or leave out. The default suits a named tuple of tensors."
         return state._make(part.index_select(0, rows) for part in state)
 
-# %% ../../nbs/generation/04_model.ipynb #782a9acf
+    def steer(self, z: Tensor, rewording: float) -> Tensor:
+        "Draws `z`, moved towards an amount of `rewording` from 0 to 1: unchanged, unless overridden."
+        return z
+
+    def for_generation(self, exact: bool = False) -> "Model":
+        "A faster form for searching, which may round its numbers unless `exact`: the model itself, unless overridden."
+        return self
+
+# %% ../../nbs/generation/04_model.ipynb #00e7a654
 class Terms(NamedTuple):
     "What one teacher-forced pass yields."
 
@@ -85,11 +93,13 @@ def previous_tokens(target: Tokens, vocabulary: Vocabulary) -> Tensor:
     return F.pad(target.ids, (1, -1), value=vocabulary.start)
 
 
-def elbo_terms(model: Model, source: Tokens, target: Tokens, word_dropout: float = 0.0) -> Terms:
-    "Both terms of equation 1, from one draw of z for each pair."
+def elbo_terms(
+    model: Model, source: Tokens, target: Tokens, word_dropout: float = 0.0, noise: Tensor | None = None
+) -> Terms:
+    "Both terms of equation 1, from one draw of z for each pair, made from `noise` if that is given."
     memory = model.encode(source)
     q = model.posterior(memory, source, target)
-    z = q.draw(torch.randn_like(q.mean))
+    z = q.draw(torch.randn_like(q.mean) if noise is None else noise)
     previous = drop_words(previous_tokens(target, model.vocabulary), word_dropout, model.vocabulary.unknown)
     return Terms(model.nll(memory, z, previous, target), kl(q, model.prior(memory, source)), q.mean)
 

@@ -37,9 +37,11 @@ def active_units(means: Tensor) -> int:
     "How many latent dimensions of `means` ([examples, latent]) vary with the example."
     return int((means.var(0, correction=0) > 0.01).sum()) if means.numel() else 0
 
-# %% ../../nbs/generation/01_objective.ipynb #98403478
+# %% ../../nbs/generation/01_objective.ipynb #f10f7a83
 def real_positions(mask: Tensor) -> Tensor:
     "Flat indices of the true entries of `mask`, followed by a few false ones where rounder shapes run faster."
+    if mask.is_cuda:
+        return torch.arange(mask.numel(), device=mask.device)
     count, multiple = int(mask.sum()), 32 if torch.is_autocast_enabled("cpu") else 1
     return mask.flatten().byte().argsort(descending=True, stable=True)[: count + -count % multiple]
 

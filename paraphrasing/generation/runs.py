@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['History', 'Run', 'fit']
 
-# %% ../../nbs/generation/11_runs.ipynb #a54bc583
+# %% ../../nbs/generation/11_runs.ipynb #5464edeb
 import json
 import os
 import time
@@ -25,6 +25,7 @@ from ..common.folders import locked
 from ..common.progress import progress
 from .batches import Batches
 from .checkpoints import FILES, Checkpoint, save_tensors
+from .distributed import from_first, rank
 from .loop import Budget, Diverged, Trainer
 from .objective import active_units
 
@@ -110,7 +111,7 @@ def _log_row(trainer: Trainer, batches: Batches, history: History) -> dict[str, 
         "dev_ibleu": None,
     }
 
-# %% ../../nbs/generation/11_runs.ipynb #39ddeb82
+# %% ../../nbs/generation/11_runs.ipynb #5091aeb6
 def _keep_if_best(
     run: Run, checkpoint: Checkpoint, log: list[dict[str, Any]], score: Callable[[], float | None]
 ) -> None:
@@ -140,17 +141,20 @@ def fit(
     start, due = time.monotonic() - history.seconds, 0.0
     stream = batches.starting_at(trainer.steps, trainer.model.device)
     spent = logged = budget.spent(trainer.steps, history.seconds, batches.per_epoch)
-    first = int(spent * 1000)
-    with progress(1000 - first) as show:
+    first, ahead = int(spent * 1000), 20 if trainer.model.device.type == "cuda" else 1
+    with progress(1 if rank() else 1000 - first) as show:
         while spent < 1:
-            values = trainer.step(*next(stream), spent)
-            history.seconds = time.monotonic() - start
+            trainer.launch(*next(stream), spent)
+            history.seconds = from_first(time.monotonic() - start)
             spent = budget.spent(trainer.steps, history.seconds, batches.per_epoch)
-            if values is None:
+            row_is_due = int(spent * rows) > int(logged * rows)
+            if len(trainer.pending) < ahead and not row_is_due:
                 continue
-            history.recent.append(values)
-            show(int(spent * 1000) - first, f"loss {values[0]:.1f}")
-            if int(spent * rows) > int(logged * rows):
+            history.recent += trainer.collect()
+            if trainer.failures or rank():
+                continue
+            show(int(spent * 1000) - first, f"loss {history.recent[-1][0]:.1f}")
+            if row_is_due:
                 history.log.append(_log_row(trainer, batches, history))
             if int(spent * evaluations) > int(logged * evaluations):
                 _keep_if_best(run, checkpoint, history.log, score)
@@ -161,5 +165,5 @@ def fit(
                 due = now + max(15, 50 * (time.monotonic() - now))
     if trainer.failures:
         note(f"The last {trainer.failures} step(s) had no finite loss, and were not kept.")
-    if not (run.folder / "config.json").exists():
+    if not from_first((run.folder / "config.json").exists()):
         raise Diverged("The loss was not finite, so there is no model. Try a lower --set learning_rate=X.")

@@ -5,13 +5,15 @@
 # %% auto #0
 __all__ = ['dev_ibleu', 'train']
 
-# %% ../../nbs/generation/17_training.ipynb #3cb12cde
+# %% ../../nbs/generation/17_training.ipynb #1093f425
 import hashlib
 import math
 import os
 from collections.abc import Mapping
+from contextlib import nullcontext
 from dataclasses import asdict, replace
-from typing import Any
+from pathlib import Path
+from typing import Any, Literal
 
 import polars as pl
 import torch
@@ -24,22 +26,24 @@ from ..common.tables import Table, is_file
 from ..evaluation.leakage import leakage
 from ..evaluation.metrics import Metrics
 from .batches import Batches
-from .checkpoints import Checkpoint
+from .checkpoints import Checkpoint, Lexicon
+from .distributed import from_first, joined
+from .distributed import rank as process
 from .loop import Budget, Trainer, pick_device, seeded
 from .paraphraser import Paraphraser
 from .presets import PRESETS, Preset
-from .ranking import rank
+from .ranking import check_names, rank
 from .runs import Run, fit
 from .sampling import Sampling, draw
 from ..mining.result import Mined
 
-# %% ../../nbs/generation/17_training.ipynb #1701f9ed
+# %% ../../nbs/generation/17_training.ipynb #873e21e6
 def dev_ibleu(checkpoint: Checkpoint, items: pl.DataFrame) -> float | None:
     "iBLEU of the model on `items`, if there are any."
     if items.is_empty():
         return None
     sources, unguarded = items["source"].to_list(), replace(checkpoint, preset=replace(checkpoint.preset, guards=()))
-    drawn = draw(checkpoint, sources, 10, Sampling())
+    drawn = draw(replace(checkpoint, model=checkpoint.model.for_generation()), sources, 10, Sampling())
     best = [
         (rank(unguarded, source, own) or own)[0].text if own else source
         for source, own in zip(sources, drawn, strict=True)
@@ -48,8 +52,10 @@ def dev_ibleu(checkpoint: Checkpoint, items: pl.DataFrame) -> float | None:
 
 
 def _train_and_dev(
-    pairs: pl.DataFrame, dev: Table | None, reading: Reading, split: str, seed: int
+    pairs: pl.DataFrame, dev: Table | Literal[False] | None, reading: Reading, split: str, seed: int
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
+    if dev is False:
+        return pairs, pl.DataFrame(schema=["source", "references"])
     if dev is None:
         pairs, items, _ = split_pairs(pairs, test=0, by=split, seed=seed)
         if items.is_empty():
@@ -72,25 +78,95 @@ def _with_mined_pairs(data: Any, lang: str | None) -> Any:
         raise InputError(f"No set in {data.folder} has two {lang} phrases. Mine a larger corpus.")
     return pairs
 
-# %% ../../nbs/generation/17_training.ipynb #06a7a696
-def _resolve(given: dict[str, Any], recalled: dict[str, Any]) -> tuple[dict[str, Any], Preset]:
-    "Every option's value, and the preset that they come to."
+# %% ../../nbs/generation/17_training.ipynb #09965f62
+def _resolve(given: dict[str, Any], recalled: dict[str, Any]) -> dict[str, Any]:
+    "Every option's value."
     defaults = {"preset": "compact", "settings": {}, "seed": 0, "split": "cluster", "paper_pairing": False}
     options: dict[str, Any] = dict.fromkeys(given) | defaults | recalled
     options |= {name: value for name, value in given.items() if value is not None}
     check_choice("--preset", options["preset"], PRESETS)
     check_range("--evaluations", options["evaluations"], 1, 1000)
     check_range("--seed", options["seed"], 0, 2**32)
-    chosen = {} if options["batch_size"] is None else {"batch_size": options["batch_size"]}
-    return options, PRESETS[options["preset"]].override(options["settings"] | chosen)
+    if given["init"] and given["preset"]:
+        raise InputError("--init goes on with its model's own preset, so it takes no --preset.")
+    return options
 
-# %% ../../nbs/generation/17_training.ipynb #60ca37b3
+
+def _recipe(options: dict[str, Any], recorded: dict[str, Any], start: Checkpoint | None, on_gpu: bool) -> Preset:
+    "The preset that `options` come to. A run that is under way keeps the one that it `recorded`."
+    base = start.preset if start else PRESETS[options["preset"]]
+    if start:
+        base = replace(
+            base, **{name: getattr(PRESETS["pretrained"], name) for name in _FINE_TUNING if base.model == "pretrained"}
+        )
+    if on_gpu and base.model in ("compact", "pretrained"):
+        base = replace(base, batch_size=256)
+    if recorded and recorded["preset"] == options["preset"] and recorded.get("init") == options["init"]:
+        base = Preset(**recorded["preset values"] | {"guards": tuple(recorded["preset values"]["guards"])})
+    recipe = base.override(
+        options["settings"] | ({} if options["batch_size"] is None else {"batch_size": options["batch_size"]})
+    )
+    check_names(recipe)
+    if start and (recipe.sizes, recipe.tokenizer) != (start.preset.sizes, start.preset.tokenizer):
+        raise InputError("--init keeps its model's sizes and tokenizer, so --set cannot change them.")
+    return recipe
+
+
+_FINE_TUNING = ("batch_size", "learning_rate", "reverse", "balance")
+
+# %% ../../nbs/generation/17_training.ipynb #1a968020
+def _first_checkpoint(
+    recipe: Preset, start: Checkpoint | None, pairs: pl.DataFrame, lang: str | None, seed: int
+) -> Checkpoint:
+    texts = pl.concat([pairs["source"], pairs["target"]]).unique().sort().to_list()
+    if start:
+        return replace(start, preset=recipe, lexicon=start.lexicon + Lexicon.of(texts), language=lang or start.language)
+    with seeded(torch.device("cpu"), seed):
+        return Checkpoint.untrained(recipe, texts, lang)
+
+
+def _carry_out(
+    run: Run,
+    options: dict[str, Any],
+    overwrite: bool,
+    checkpoint: Checkpoint,
+    pairs: pl.DataFrame,
+    items: pl.DataFrame,
+    precision: str,
+) -> None:
+    recipe, seed, budget = (
+        checkpoint.preset,
+        options["seed"],
+        Budget(options["epochs"], options["steps"], options["minutes"]),
+    )
+    batches = Batches(
+        pairs, checkpoint.tokenizer, recipe.batch_size, seed, recipe.reverse, recipe.balance, recipe.max_tokens
+    )
+    trainer = Trainer(checkpoint.model, recipe, seed, precision)
+    length = min(budget.step_limit(batches.per_epoch) / 500, (budget.minutes or math.inf) / 3)
+    content = [pairs["source", "target"].write_ndjson(), items.write_ndjson(), checkpoint.tokenizer.backend.to_str()]
+    options |= {"data": hashlib.sha256("".join(content).encode()).hexdigest(), "preset values": asdict(recipe)}
+    with nullcontext(False) if process() else run.claimed(options, overwrite) as unfinished:
+        if not from_first(unfinished):
+            return note(f"The run in {run.folder} has already finished.")
+        size, hardware = (
+            sum(p.numel() for p in trainer.parameters),
+            f"{checkpoint.model.device.type}, {trainer.precision}",
+        )
+        note(
+            f"Training {options['init'] or options['preset']} ({size:,} parameters) on {len(pairs):,} pairs ({hardware})."
+        )
+        count = options["evaluations"] or min(10, max(2, int(length)))
+        fit(run, checkpoint, trainer, batches, budget, lambda: dev_ibleu(checkpoint, items), count)
+
+# %% ../../nbs/generation/17_training.ipynb #84ba7ca1
 def train(
     data: Table | Mined,  # A table of pairs or groups; `quora`, `coco` or `sample`; a mined folder; or a list of these
     out: str | os.PathLike[str],  # The run's folder
     preset: str | None = None,  # A name in `PRESETS`; `compact` by default
     *,
-    dev: Table | None = None,  # By default, held out of `data`
+    init: str | os.PathLike[str] | None = None,  # A checkpoint to go on from; `default` for the one that ships
+    dev: Table | Literal[False] | None = None,  # By default, held out of `data`; `False` for none
     epochs: float | None = None,
     steps: int | None = None,
     minutes: float | None = None,
@@ -110,34 +186,27 @@ def train(
     "Train a paraphraser on `data`, and return its best checkpoint."
     run, reading, place = Run(out), reading or Reading(), pick_device(device)
     run.check(resume, overwrite)
-    given: dict[str, Any] = {"preset": preset, "epochs": epochs, "steps": steps, "minutes": minutes}
+    given: dict[str, Any] = {
+        "preset": preset,
+        "epochs": epochs,
+        "steps": steps,
+        "minutes": minutes,
+        "init": init and str(init),
+    }
     given |= {"settings": dict(settings) if settings else None, "seed": seed, "lang": lang, "split": split}
     given |= {"paper_pairing": paper_pairing, "evaluations": evaluations, "batch_size": batch_size}
-    options, recipe = _resolve(given, run.record().get("options", {}) if resume else {})
-    budget, seed = Budget(options["epochs"], options["steps"], options["minutes"]), int(options["seed"])
-
-    pairs = read_pairs(_with_mined_pairs(data, options["lang"]), reading, options["paper_pairing"], seed)
-    pairs, items = _train_and_dev(pairs, dev, reading, options["split"], seed)
-    if recipe.autoencode:
-        pairs = pairs.with_columns(target="source")
-    items, texts = items.head(recipe.dev_items), pl.concat([pairs["source"], pairs["target"]]).unique().sort()
-    with seeded(torch.device("cpu"), seed):
-        checkpoint = Paraphraser(Checkpoint.untrained(recipe, texts.to_list(), options["lang"])).checkpoint
-    batches = Batches(
-        pairs, checkpoint.tokenizer, recipe.batch_size, seed, recipe.reverse, recipe.balance, recipe.max_tokens
-    )
-    trainer = Trainer(checkpoint.model.to(place), recipe, seed, precision)
-    length = min(budget.step_limit(batches.per_epoch) / 500, (budget.minutes or math.inf) / 3)
-
-    content = [pairs["source", "target"].write_ndjson(), items.write_ndjson(), checkpoint.tokenizer.backend.to_str()]
-    options |= {"data": hashlib.sha256("".join(content).encode()).hexdigest(), "preset values": asdict(recipe)}
-    with run.claimed(options, overwrite) as unfinished:
-        if unfinished:
-            size = sum(parameter.numel() for parameter in trainer.parameters)
-            hardware = f"{place.type}, {trainer.precision}"
-            note(f"Training {options['preset']} ({size:,} parameters) on {len(pairs):,} pairs ({hardware}).")
-            count = options["evaluations"] or min(10, max(2, int(length)))
-            fit(run, checkpoint, trainer, batches, budget, lambda: dev_ibleu(checkpoint, items), count)
-        else:
-            note(f"The run in {out} has already finished.")
+    recorded = {} if overwrite else run.record().get("options", {})
+    options = _resolve(given, recorded if resume else {})
+    Budget(options["epochs"], options["steps"], options["minutes"])
+    if options["init"] and Path(options["init"]).resolve() == run.folder.resolve():
+        raise InputError("--out would replace the model that --init starts from. Choose another --out.")
+    with joined(place):
+        start, seed = Checkpoint.load(options["init"]) if options["init"] else None, int(options["seed"])
+        recipe = _recipe(options, recorded, start, place.type == "cuda")
+        pairs = read_pairs(_with_mined_pairs(data, options["lang"]), reading, options["paper_pairing"], seed)
+        pairs, items = _train_and_dev(pairs, dev, reading, options["split"], seed)
+        pairs = pairs.with_columns(target="source") if recipe.autoencode else pairs
+        checkpoint = _first_checkpoint(recipe, start, pairs, options["lang"], seed)
+        checkpoint.model.to(place)
+        _carry_out(run, options, overwrite, checkpoint, pairs, items.head(recipe.dev_items), precision)
     return Paraphraser.load(out, device)

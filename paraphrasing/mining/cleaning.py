@@ -5,8 +5,10 @@
 # %% auto #0
 __all__ = ['clean', 'plain_words', 'variant_key', 'search_words']
 
-# %% ../../nbs/mining/31_cleaning.ipynb #499f368a
+# %% ../../nbs/mining/31_cleaning.ipynb #fd3af820
 import polars as pl
+
+from ..common.sentences import ABBREVIATIONS
 
 # %% ../../nbs/mining/31_cleaning.ipynb #ec759967
 _UNIFIED = {
@@ -29,8 +31,8 @@ def _ends(text: pl.Expr) -> pl.Expr:
     text = text.str.replace_all(r"^[ '=+@-]*(?:[ '=+@]|-(\D))|[ -]+$", "$1").str.replace_all(r" -+([^\d-])", " . $1")
     return text.str.replace(r"^([.,;:!? -]+)([\d ]*[\p{Arabic}\p{Hebrew}].*)", "$2 $1")
 
-# %% ../../nbs/mining/31_cleaning.ipynb #401ac0b0
-_ABBREVIATION = r"\b(Mrs?|Ms|Dr|Prof|St|Sgt|Lt|Capt|Jr|Sra?|Mme|Mlle|Hr|Nr|vs|[A-HJ-Z]|\p{L}\.\p{L}|د) \. "
+# %% ../../nbs/mining/31_cleaning.ipynb #70bb8cdd
+_ABBREVIATION = rf"\b({ABBREVIATIONS}) \. "
 
 
 def _punctuators(text: pl.Expr) -> pl.Expr:

@@ -1,0 +1,97 @@
+"""CUDA against the CPU, on tiny networks with random weights. `.ci/gpu` runs these."""
+
+import copy
+import math
+
+import pytest
+import torch
+from transformers import AutoConfig, AutoModelForSeq2SeqLM
+
+from paraphrasing import Paraphraser, train
+from paraphrasing.generation.checkpoints import weights
+from paraphrasing.generation.encoders import pad
+from paraphrasing.generation.loop import Trainer
+from paraphrasing.generation.model import Vocabulary, elbo_terms
+from paraphrasing.generation.presets import PRESETS, model_class
+from paraphrasing.generation.search import Rules, search
+
+pytestmark = [pytest.mark.gpu, pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA GPU")]
+
+BACKBONES = {
+    "t5": {"d_model": 32, "d_kv": 8, "d_ff": 64, "num_layers": 2, "num_heads": 4},
+    "bart": {"d_model": 32, "encoder_layers": 2, "decoder_layers": 2, "encoder_attention_heads": 4},
+}
+SOURCES, TARGETS = [[4, 5, 6, 7, 2], [8, 2], [9, 4, 2]], [[5, 2], [9, 8, 7, 4, 2], [6, 6, 2]]
+
+
+@pytest.fixture(params=["compact", "vae-svg", "unsupervised", "attention-4", "bidirectional", "residual", *BACKBONES])
+def network(request, tmp_path, monkeypatch):
+    monkeypatch.setattr(torch.backends.cudnn, "allow_tf32", False)
+    torch.manual_seed(0)
+    if request.param in BACKBONES:
+        config = AutoConfig.for_model(request.param, vocab_size=12, **BACKBONES[request.param])
+        AutoModelForSeq2SeqLM.from_config(config).save_pretrained(tmp_path)
+        preset = PRESETS["pretrained"].override({"backbone": str(tmp_path), "rank": 2})
+    else:
+        preset = PRESETS[request.param].override({"embedding": 8, "hidden": 16, "dropout": 0, "word_dropout": 0})
+    return model_class(preset.model)(Vocabulary(12), **preset.sizes), preset
+
+
+def batch(device):
+    return pad(SOURCES, device), pad(TARGETS, device)
+
+
+def test_loss_and_gradients_agree(network):
+    noise, results = torch.randn(3, network[0].latent), []
+    for device in ("cpu", "cuda"):
+        model = copy.deepcopy(network[0]).to(device).train()
+        terms = elbo_terms(model, *batch(device), noise=noise.to(device))
+        (terms.nll.sum() + terms.kl.sum()).backward()
+        results.append([terms.nll, terms.kl, *(p.grad for p in model.parameters() if p.grad is not None)])
+    torch.testing.assert_close(*results, atol=1e-3, rtol=1e-3, check_device=False)
+
+
+def test_bf16_is_chosen_and_learns_alike(network):
+    (model, preset), losses = network, []
+    for device in ("cpu", "cuda"):
+        trainer = Trainer(copy.deepcopy(model).to(device), preset)
+        losses.append([trainer.step(*batch(device), spent=0.3)[1] for _ in range(8)])
+    assert trainer.precision == "bf16" and losses[1] == pytest.approx(losses[0], rel=0.05)
+
+
+def test_a_step_never_waits_for_the_gpu(network):
+    trainer = Trainer(network[0].cuda(), network[1])
+    trainer.step(*batch("cuda"), spent=0.3)
+    torch.cuda.set_sync_debug_mode("error")
+    try:
+        trainer.launch(*batch("cuda"), spent=0.3)
+    finally:
+        torch.cuda.set_sync_debug_mode("default")
+    assert len(trainer.collect()) == 1
+
+
+def test_a_step_that_is_not_finite_changes_nothing(network):
+    trainer = Trainer(network[0].cuda(), network[1])
+    before = copy.deepcopy(weights(trainer.model))
+    trainer.parameters[-1].register_hook(lambda gradient: gradient * math.nan)
+    assert trainer.step(*batch("cuda"), spent=0.3) is None
+    torch.testing.assert_close(weights(trainer.model), before, atol=0, rtol=0)
+
+
+@pytest.mark.parametrize("beam", [1, 3])
+@torch.inference_mode()
+def test_search_agrees(network, beam):
+    z, results = torch.randn(3, network[0].latent), []
+    for device in ("cpu", "cuda"):
+        model = copy.deepcopy(network[0]).to(device).eval().for_generation(exact=True)
+        rows = torch.arange(3, device=device)
+        state = model.start(model.encode(batch(device)[0]), rows, z.to(device))
+        results.append([found.log_prob for found in search(model, state, Rules(rows + 3, rows < 0), beam)])
+    assert results[1] == pytest.approx(results[0], abs=1e-2)
+
+
+def test_a_model_trained_on_the_gpu_paraphrases_on_the_cpu(tmp_path):
+    on_gpu = train("sample", tmp_path, steps=200, settings={"embedding": 32, "hidden": 64, "learning_rate": 0.01})
+    assert on_gpu.checkpoint.model.device.type == "cuda" and on_gpu.checkpoint.preset.batch_size == 256
+    for paraphraser in (on_gpu, Paraphraser.load(tmp_path, "cpu")):
+        assert paraphraser("How can I grow rice?")[0].endswith("grow rice?")

@@ -12,11 +12,15 @@ from typing import Any
 
 from .errors import InputError, note
 
-# %% ../../nbs/common/46a_hub.ipynb #20eb0206
+# %% ../../nbs/common/46a_hub.ipynb #b8d5f832
 def from_hub(kind: str, name: str, **options: Any) -> Any:
     "What `transformers`' class `kind`, such as `AutoTokenizer`, loads for the model `name`."
     import transformers
     from transformers.utils import logging
+
+    options |= (
+        {"use_kernels": False} if kind.startswith("AutoModel") else {}
+    )  # else a GPU would fetch and run code from the hub
 
     def load(offline: bool) -> Any:
         found = getattr(transformers, kind).from_pretrained(name, local_files_only=offline, **options)

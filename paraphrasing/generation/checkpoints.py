@@ -5,11 +5,11 @@
 # %% auto #0
 __all__ = ['FORMAT_VERSION', 'DEFAULT', 'FILES', 'Lexicon', 'weights', 'set_weights', 'save_tensors', 'Checkpoint']
 
-# %% ../../nbs/generation/09_checkpoints.ipynb #3d89fd2d
+# %% ../../nbs/generation/09_checkpoints.ipynb #4b7cc467
 import json
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from importlib.resources import files
 from pathlib import Path
 
@@ -77,7 +77,7 @@ def save_tensors(path: Path, tensors: Mapping[str, Tensor], metadata: dict[str, 
     "Replace `path` with a safetensors file, in one step."
     write_file(path, safetensors.torch.save({name: t.cpu().contiguous() for name, t in tensors.items()}, metadata))
 
-# %% ../../nbs/generation/09_checkpoints.ipynb #79733860
+# %% ../../nbs/generation/09_checkpoints.ipynb #6d26ceac
 FORMAT_VERSION = 2
 DEFAULT = Path(str(files("paraphrasing.generation") / "default"))  # the model that ships
 FILES = ("config.json", "model.safetensors", "tokenizer.json", "lexicon.json")
@@ -106,6 +106,27 @@ class Checkpoint:
         except (ValueError, ZeroDivisionError) as error:
             raise InputError(f"Cannot build {preset.model} with {preset.sizes}: {error}.") from None
         return cls(model, tokenizer, Lexicon.of(texts), preset, language)
+
+    def for_generation(self) -> "Checkpoint":
+        "This checkpoint with its model's fastest form. A large lexicon also gives a pretrained model a shortlist of tokens."
+        shortlist = set[int]()
+        if self.preset.tokenizer == "backbone" and self.lexicon.sentences >= 100_000:
+            usual = {
+                word: count
+                for word, count in self.lexicon.counts.items()
+                if count >= 10 and word not in self.lexicon.names
+            }
+            forms = [*usual, *(word.capitalize() for word, count in usual.items() if count >= 200)]
+            shortlist = shortlist.union(
+                range(1000),
+                *self.tokenizer.encode(
+                    [
+                        *forms,
+                        'I\'m we\'ll he\'d you\'ve it\'s they\'re don\'t a; b: c! d% well-known (a), (b). (c)? "a", "b". "c," "d."',
+                    ]
+                ),
+            )
+        return replace(self, model=self.model.for_generation(shortlist=sorted(shortlist)))
 
     def save(self, folder: str | os.PathLike[str]) -> None:
         Path(folder).mkdir(parents=True, exist_ok=True)

@@ -5,8 +5,9 @@
 # %% auto #0
 __all__ = ['Vocabulary', 'Model', 'Terms', 'previous_tokens', 'elbo_terms', 'check_model', 'SVG']
 
-# %% ../../nbs/generation/04_model.ipynb #e20210c8
+# %% ../../nbs/generation/04_model.ipynb #1bc1d30f
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import torch
@@ -27,7 +28,7 @@ class Vocabulary(NamedTuple):
     end: int = 2
     unknown: int = 3
 
-# %% ../../nbs/generation/04_model.ipynb #12206711
+# %% ../../nbs/generation/04_model.ipynb #ee62346c
 class Model(nn.Module, ABC):
     "What the objective, the training loop, the search and the checkpoints need from a network."
 
@@ -75,9 +76,13 @@ class Model(nn.Module, ABC):
         "Draws `z`, moved towards an amount of `rewording` from 0 to 1: unchanged, unless overridden."
         return z
 
-    def for_generation(self, exact: bool = False) -> "Model":
-        "A faster form for searching, which may round its numbers unless `exact`: the model itself, unless overridden."
+    def for_generation(self, exact: bool = False, shortlist: Sequence[int] = ()) -> "Model":
+        "A faster form, which unless `exact` may round, and may write only `shortlist` and its source's tokens: itself, unless overridden."
         return self
+
+    def tokens(self, state: Any, rows: Tensor, columns: Tensor) -> Tensor:
+        "The tokens that `columns` of `step`'s result stand for in `rows`: their own numbers, unless overridden."
+        return columns
 
 # %% ../../nbs/generation/04_model.ipynb #00e7a654
 class Terms(NamedTuple):

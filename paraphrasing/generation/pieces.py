@@ -17,17 +17,22 @@ from .checkpoints import Checkpoint, Lexicon
 from .english import dressed_like, dressed_up
 from .markup import MARKUP, MARKUP_OR_FOREIGN, Masked, mask
 
-# %% ../../nbs/generation/14c_pieces.ipynb #8874d915
+# %% ../../nbs/generation/14c_pieces.ipynb #6e91ebe8
 def is_known_language(text: str, lexicon: Lexicon) -> bool:
-    "Whether over two thirds of the ordinary words of `text` are in at least one training sentence in 100,000."
+    "Whether over two thirds of the ordinary words of `text` are known, and one of them is common."
     first, *rest = text.split()
     ordinary = words(" ".join([first, *(word for word in rest if not word[0].isupper() or text.istitle())]))
-    ordinary = [word for word in ordinary if word.isalpha() and word not in lexicon.names and word != "x"]
-    known = [lexicon.counts.get(word, 0) * 100_000 >= lexicon.sentences for word in ordinary]
-    known = known[1:] if len(known) > 1 and first.istitle() and not known[0] else known  # it may be a name
-    return 3 * sum(known) > 2 * len(known)
+    shares = [lexicon.counts.get(word, 0) / lexicon.sentences for word in ordinary if word.isalpha() and word != "x"]
+    shares = shares[1:] if len(shares) > 2 and first.istitle() and shares[0] < 1e-4 else shares  # it may be a name
+    known = sum(share >= 1e-5 for share in shares)
+    usual = sum(share >= 1e-3 for share in shares)
+    return (
+        3 * usual >= len(shares)
+        and (3 * known > 2 * len(shares) or usual >= 2 == len(shares) - 1)
+        or min(shares, default=0) >= 3e-5
+    )
 
-# %% ../../nbs/generation/14c_pieces.ipynb #ddcc845a
+# %% ../../nbs/generation/14c_pieces.ipynb #b951431c
 class Piece(NamedTuple):
     "One sentence of a text."
 
@@ -51,7 +56,8 @@ def _piece(sentence: str, checkpoint: Checkpoint) -> Piece:
     shown = dressed_up(shown) if shown and "fragments" in guards else shown
     has_words = re.search(r"[^\W\d_]", MARKUP.sub("", tidy))
     foreign = bool("language" in guards and has_words and not (shown and is_known_language(shown, checkpoint.lexicon)))
-    return Piece(sentence, masked, "" if foreign else shown, "fragments" in guards, foreign)
+    label = "fragments" in guards and tidy.isalpha()  # one bare word, such as a heading, gives no context to go by
+    return Piece(sentence, masked, "" if foreign or label else shown, "fragments" in guards, foreign)
 
 # %% ../../nbs/generation/14c_pieces.ipynb #c0b36918
 STEPS = ("sentences", "markup", "language", "fragments")  # the guards that are not tests of a candidate

@@ -101,7 +101,7 @@ def _like(old: Any, new: Any, name: str) -> Any:
         check_range(name, new, 0)
     return new
 
-# %% ../../nbs/generation/07_presets.ipynb #0bbd47c0
+# %% ../../nbs/generation/07_presets.ipynb #6ed786b4
 _PAPER = Preset(
     "svg",
     tokenizer="words",
@@ -119,8 +119,18 @@ _SHARED, _PLAIN = (
     replace(_PAPER, sizes={"shared": True}),
     replace(_PAPER, model="seq2seq", word_dropout=0.0, free_bits=0.0),
 )
-_ANY_LANGUAGE = ("sentences", "markup", "numbers", "repeats", "names", "mood")
-ENGLISH = (*_ANY_LANGUAGE, "language", "fragments", "negation", "people", "counts")  # the default model's guards
+_ANY_LANGUAGE = ("sentences", "markup", "numbers", "repeats", "names", "mood", "quotes")
+ENGLISH = (
+    *_ANY_LANGUAGE,
+    "language",
+    "fragments",
+    "negation",
+    "people",
+    "counts",
+    "reasons",
+    "padding",
+    "spelling",
+)  # the default model's guards
 PRESETS = {
     "compact": Preset("compact", guards=("sentences", "markup", "rare_words", "numbers", "repeats")),
     "pretrained": Preset(

@@ -5,23 +5,22 @@
 # %% auto #0
 __all__ = ['amount', 'Pretrained']
 
-# %% ../../nbs/generation/19b_pretrained.ipynb #c602bfa5
-import copy
+# %% ../../nbs/generation/19b_pretrained.ipynb #e14e39ab
 import math
+from collections.abc import Sequence
 from typing import Any
 
 import torch
 import torch.nn.functional as F
 from peft import LoraConfig, inject_adapter_in_model
-from peft.tuners.lora import Linear as Adapted
 from torch import Tensor, nn
 
 from ..common.hub import from_hub
 from .encoders import Tokens
-from .model import Vocabulary
+from .merged import Merged
+from .model import Model, Vocabulary
 from .objective import Gaussian
-from .quantising import can_quantise, quantise
-from .transformer import Backboned, mean_state
+from .transformer import Backboned, Memory, mean_state
 
 # %% ../../nbs/generation/19b_pretrained.ipynb #9ee8c8bb
 def _matches(source: Tokens, target: Tokens) -> Tensor:
@@ -57,7 +56,7 @@ class _Latent(nn.Module):
         mean, log_var = self.gaussian(F.gelu(self.read(features))).float().chunk(2, 1)
         return Gaussian(torch.cat([amount[:, None], mean], 1), F.pad(log_var, (1, 0), value=2 * math.log(self.spread)))
 
-# %% ../../nbs/generation/19b_pretrained.ipynb #56355274
+# %% ../../nbs/generation/19b_pretrained.ipynb #b2f236e3
 class Pretrained(Backboned):
     "A conditional VAE made of adapters and latent networks, on a frozen Hugging Face encoder-decoder."
 
@@ -87,28 +86,20 @@ class Pretrained(Backboned):
             if "lora_" in name or not name.startswith("backbone.")
         }
 
-    def posterior(self, memory: tuple[Tensor, Tensor], source: Tokens, target: Tokens) -> Gaussian:
+    def posterior(self, memory: Memory, source: Tokens, target: Tokens) -> Gaussian:
         same, words = _matches(source, target), self.backbone.get_input_embeddings()(target.ids)
-        dropped = mean_state(memory[0][:, -source.ids.shape[1] :], ~same.any(1) & source.mask)
+        dropped = mean_state(memory.states[:, -source.ids.shape[1] :], ~same.any(1) & source.mask)
         return self.recognition.forward(
             amount(source, target), dropped, mean_state(words, ~same.any(2) & target.mask), words[:, 0]
         )
 
-    def prior(self, memory: tuple[Tensor, Tensor], source: Tokens) -> Gaussian:
-        return self.expects.forward(torch.full((len(source.ids),), 0.4, device=self.device), mean_state(*memory))
+    def prior(self, memory: Memory, source: Tokens) -> Gaussian:
+        return self.expects.forward(
+            torch.full((len(source.ids),), 0.4, device=self.device), mean_state(memory.states, memory.mask)
+        )
 
     def steer(self, z: Tensor, rewording: float) -> Tensor:
         return torch.cat([z[:, :1] + 0.6 * (rewording - 0.5), z[:, 1:]], 1)
 
-    @torch.no_grad()
-    def for_generation(self, exact: bool = False) -> "Pretrained":
-        "A copy with each adapter merged into its layer, and in eight bits where that is faster. It shares the embeddings."
-        fast = copy.deepcopy(self, {id(parameter): parameter for parameter in self.parameters()})
-        for name, layer in list(fast.backbone.named_modules()):
-            if isinstance(layer, Adapted):
-                plain = layer.get_base_layer()
-                plain.weight = nn.Parameter(plain.weight + layer.get_delta_weight("default"), requires_grad=False)
-                fast.backbone.set_submodule(name, plain)
-        if not exact and can_quantise(self.device):
-            quantise(fast.backbone)
-        return fast.eval()
+    def for_generation(self, exact: bool = False, shortlist: Sequence[int] = ()) -> Model:
+        return Merged(self, exact, shortlist)

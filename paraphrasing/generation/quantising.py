@@ -5,41 +5,38 @@
 # %% auto #0
 __all__ = ['Int8Linear', 'can_quantise', 'quantise']
 
-# %% ../../nbs/generation/19a_quantising.ipynb #667c1d51
-import platform
+# %% ../../nbs/generation/19a_quantising.ipynb #d049fdd8
+import warnings
 
 import torch
 from torch import Tensor, nn
 
-# %% ../../nbs/generation/19a_quantising.ipynb #c6b79e7e
+# %% ../../nbs/generation/19a_quantising.ipynb #835f024b
 class Int8Linear(nn.Module):
     "A frozen linear layer that multiplies in eight bits."
 
     def __init__(self, weight: Tensor, bias: Tensor | None) -> None:
         super().__init__()
-        self.scales = weight.abs().amax(1).clamp(min=1e-12) / 63
-        self.packed = torch.ops.onednn.qlinear_prepack((weight / self.scales[:, None]).round_().to(torch.int8), None)
-        self.zeros, self.offset = (
-            torch.zeros(len(weight), dtype=torch.long),
-            torch.zeros(len(weight)) if bias is None else bias.data,
-        )
+        scales, zeros = weight.abs().amax(1).clamp(min=1e-12).double() / 63, torch.zeros(len(weight), dtype=torch.long)
+        with warnings.catch_warnings(action="ignore", category=UserWarning):
+            self.packed = torch.ops.quantized.linear_prepack(
+                torch.quantize_per_channel(weight.data, scales, zeros, 0, torch.qint8), None
+            )
+        self.offset = torch.zeros(len(weight)) if bias is None else bias.data
         self.weight = torch.empty(0, dtype=torch.int8)  # T5 asks for its type
 
     def forward(self, x: Tensor) -> Tensor:
-        step = x.abs().amax(-1, keepdim=True).clamp_(min=1e-12).div_(127)
-        whole = torch.addcdiv(torch.tensor(128.5), x, step).to(torch.uint8)
-        y = torch.ops.onednn.qlinear_pointwise(
-            whole, 1.0, 128, self.packed, self.scales, self.zeros, None, 1.0, 0, torch.float32, "none", [], ""
-        )
-        return torch.addcmul(self.offset, y, step, out=y)
+        largest = x.abs().amax(-1, keepdim=True).clamp_(min=1e-12)
+        y = torch.ops.quantized.linear_with_input_q_dq_qweight_dq_output_fp32(x / largest, 1 / 127, 128, self.packed)
+        return torch.addcmul(self.offset, y, largest, out=y)
 
 
 def can_quantise(device: torch.device) -> bool:
-    "Whether `Int8Linear` runs there: on an x86 CPU."
+    "Whether `Int8Linear` runs there."
     return (
         device.type == "cpu"
-        and platform.machine().lower() in ("x86_64", "amd64")
-        and torch.backends.mkldnn.is_available()
+        and torch.backends.quantized.engine in ("x86", "fbgemm")
+        and hasattr(torch, "quantize_per_channel")
     )
 
 

@@ -22,7 +22,7 @@ from .model import Model
 from .objective import Gaussian
 from .search import Found, Rules, search
 
-# %% ../../nbs/generation/13_sampling.ipynb #fcf350d0
+# %% ../../nbs/generation/13_sampling.ipynb #790ce040
 MAX_DRAWS, MAX_BEAM = 1000, 100
 
 
@@ -35,6 +35,7 @@ class Sampling:
     temperature: float = 1.0  # Of "sample"
     seed: int = 0
     rewording: float = 0.5  # From 0, close to the source, to 1, free
+    calm: bool = False  # Draw every second z at half the prior's spread, where outputs are more typical
 
     def __post_init__(self) -> None:
         check_choice("--search", self.search, ["greedy", "sample", "beam"])
@@ -55,7 +56,7 @@ def randomness(text: str, seed: int, draws: int, latent: int, steps: int) -> tup
     noise, uniforms = for_z.standard_normal((draws, latent), np.float32), for_search.random((draws, steps), np.float32)
     return torch.from_numpy(noise), torch.from_numpy(uniforms)
 
-# %% ../../nbs/generation/13_sampling.ipynb #38969aa6
+# %% ../../nbs/generation/13_sampling.ipynb #6ec194cb
 class Draw(NamedTuple):
     "What one draw of z gave."
 
@@ -80,7 +81,10 @@ def _searched(model: Model, memory: Any, source: Tokens, texts: list[str], plan:
     )
     dice = torch.nn.utils.rnn.pad_sequence([u.T for u in uniforms]).flatten(1).T.to(device)  # [rows, steps]
     rows = torch.arange(len(texts), device=device).repeat_interleave(draws)
-    z = Gaussian(*(part[rows] for part in model.proposal(memory, source))).draw(torch.cat(noise).to(device))
+    spread = 1 - 0.5 * sampling.calm * (torch.arange(draws)[:, None] % 2)
+    z = Gaussian(*(part[rows] for part in model.proposal(memory, source))).draw(
+        torch.cat([one * spread for one in noise]).to(device)
+    )
     z = model.steer(z, sampling.rewording)
     limit, unknown = torch.tensor(limits, device=device)[rows], (source.ids == model.vocabulary.unknown).any(1)[rows]
     found = []

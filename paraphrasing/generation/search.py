@@ -35,7 +35,7 @@ def _sample(log_probs: Tensor, uniform: Tensor, temperature: float) -> Tensor:
     cumulative = (log_probs / temperature).softmax(1).cumsum(1)
     return torch.searchsorted(cumulative, (1 - uniform[:, None]) * cumulative[:, -1:])
 
-# %% ../../nbs/generation/12_search.ipynb #47fa974d
+# %% ../../nbs/generation/12_search.ipynb #54798f57
 class Found(NamedTuple):
     "The result of one search."
 
@@ -68,8 +68,8 @@ def search(
             chosen = totals.topk(min(beam, totals.shape[1])).indices
         else:
             chosen = _sample(totals, uniforms[live, length], temperature)
-        scores, tokens = totals.gather(1, chosen), chosen % vocabulary.size
-        parents = chosen // vocabulary.size + beams * torch.arange(searches, device=device)[:, None]
+        parents = chosen // log_probs.shape[1] + beams * torch.arange(searches, device=device)[:, None]
+        scores, tokens = totals.gather(1, chosen), model.tokens(state, parents, chosen % log_probs.shape[1])
         prefixes = torch.cat([prefixes.flatten(0, 1)[parents], tokens[:, :, None]], 2)
 
         ended, which = scores.masked_fill(tokens != vocabulary.end, -torch.inf).max(1)

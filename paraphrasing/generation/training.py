@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['dev_ibleu', 'train']
 
-# %% ../../nbs/generation/17_training.ipynb #1093f425
+# %% ../../nbs/generation/17_training.ipynb #7ae61517
 import hashlib
 import math
 import os
@@ -23,6 +23,7 @@ from ..common.errors import InputError, check_choice, check_range, note
 from ..common.pairs import Reading, read_items, read_pairs
 from ..common.splits import split_pairs
 from ..common.tables import Table, is_file
+from ..common.text import words
 from ..evaluation.leakage import leakage
 from ..evaluation.metrics import Metrics
 from .batches import Batches
@@ -37,13 +38,13 @@ from .runs import Run, fit
 from .sampling import Sampling, draw
 from ..mining.result import Mined
 
-# %% ../../nbs/generation/17_training.ipynb #873e21e6
+# %% ../../nbs/generation/17_training.ipynb #88d2821a
 def dev_ibleu(checkpoint: Checkpoint, items: pl.DataFrame) -> float | None:
     "iBLEU of the model on `items`, if there are any."
     if items.is_empty():
         return None
     sources, unguarded = items["source"].to_list(), replace(checkpoint, preset=replace(checkpoint.preset, guards=()))
-    drawn = draw(replace(checkpoint, model=checkpoint.model.for_generation()), sources, 10, Sampling())
+    drawn = draw(checkpoint.for_generation(), sources, 10, Sampling())
     best = [
         (rank(unguarded, source, own) or own)[0].text if own else source
         for source, own in zip(sources, drawn, strict=True)
@@ -114,7 +115,7 @@ def _recipe(options: dict[str, Any], recorded: dict[str, Any], start: Checkpoint
 
 _FINE_TUNING = ("batch_size", "learning_rate", "reverse", "balance")
 
-# %% ../../nbs/generation/17_training.ipynb #1a968020
+# %% ../../nbs/generation/17_training.ipynb #6ca5cd22
 def _first_checkpoint(
     recipe: Preset, start: Checkpoint | None, pairs: pl.DataFrame, lang: str | None, seed: int
 ) -> Checkpoint:
@@ -123,6 +124,19 @@ def _first_checkpoint(
         return replace(start, preset=recipe, lexicon=start.lexicon + Lexicon.of(texts), language=lang or start.language)
     with seeded(torch.device("cpu"), seed):
         return Checkpoint.untrained(recipe, texts, lang)
+
+
+def _with_suitable_guards(checkpoint: Checkpoint, pairs: pl.DataFrame) -> Checkpoint:
+    guards, sample = checkpoint.preset.guards, pairs.gather_every(1 + len(pairs) // 2000)["source", "target"].rows()
+    kept = [
+        word in words(target) for source, target in sample for word in words(source) if checkpoint.lexicon.is_rare(word)
+    ]
+    if "rare_words" not in guards or 4 * sum(kept) >= len(kept):
+        return checkpoint
+    note("These pairs seldom keep a rare word, so this model will be held only to words that it has never seen.")
+    return replace(
+        checkpoint, preset=replace(checkpoint.preset, guards=tuple(name.replace("rare_", "unseen_") for name in guards))
+    )
 
 
 def _carry_out(
@@ -159,7 +173,7 @@ def _carry_out(
         count = options["evaluations"] or min(10, max(2, int(length)))
         fit(run, checkpoint, trainer, batches, budget, lambda: dev_ibleu(checkpoint, items), count)
 
-# %% ../../nbs/generation/17_training.ipynb #84ba7ca1
+# %% ../../nbs/generation/17_training.ipynb #e8bcea32
 def train(
     data: Table | Mined,  # A table of pairs or groups; `quora`, `coco` or `sample`; a mined folder; or a list of these
     out: str | os.PathLike[str],  # The run's folder
@@ -207,6 +221,9 @@ def train(
         pairs, items = _train_and_dev(pairs, dev, reading, options["split"], seed)
         pairs = pairs.with_columns(target="source") if recipe.autoencode else pairs
         checkpoint = _first_checkpoint(recipe, start, pairs, options["lang"], seed)
+        checkpoint = (
+            checkpoint if "guards" in options["settings"] or recorded else _with_suitable_guards(checkpoint, pairs)
+        )
         checkpoint.model.to(place)
         _carry_out(run, options, overwrite, checkpoint, pairs, items.head(recipe.dev_items), precision)
     return Paraphraser.load(out, device)

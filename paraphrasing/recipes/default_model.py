@@ -32,7 +32,7 @@ from ..generation.training import train
 from .default_data import as_fragment, gather, held_out, with_stand_ins
 from .teacher import Teacher, teach
 
-# %% ../../nbs/recipes/64_default_model.ipynb #08949889
+# %% ../../nbs/recipes/64_default_model.ipynb #6e60e88f
 def _content(text: str) -> list[str]:
     return [
         word
@@ -57,7 +57,10 @@ def is_plausible(source: str, target: str, lexicon: Lexicon) -> bool:
         or _content(source) == _content(target)
     ):
         return False
-    return all(GUARDS[name](source, target, lexicon) for name in ENGLISH if name in GUARDS)
+    return all(
+        GUARDS[name](source, target, lexicon)
+        for name in ("numbers", "repeats", "names", "mood", "negation", "people", "counts")
+    )
 
 
 def _plausible(pairs: pl.DataFrame) -> pl.DataFrame:
@@ -109,7 +112,7 @@ def mixed(sieved: pl.DataFrame) -> pl.DataFrame:
         rows.append((source, target))
     return pl.DataFrame(rows, schema=["source", "target"], orient="row")
 
-# %% ../../nbs/recipes/64_default_model.ipynb #ed587b38
+# %% ../../nbs/recipes/64_default_model.ipynb #2d532588
 @dataclass(frozen=True)
 class Parts:
     "The pretrained models that the recipe uses, by name or by folder."
@@ -156,7 +159,7 @@ def rebuild(
             "balance": False,
             "learning_rate": 1.5e-3,
         }
-        steps, batch = max(2, int(6000 * size)), 512 if place.type == "cuda" else 32
+        steps, batch = max(2, int(3462 * size)), 512 if place.type == "cuda" else 32
         train(
             mixed(sieved),
             out / "run",

@@ -124,14 +124,14 @@ def write_sentences(teacher: Teacher, gathered: pl.DataFrame, prompts: int, rng:
     texts = texts[: len(asked)] + [opening + rest for opening, rest in zip(openings, texts[len(asked) :], strict=True)]
     return list(dict.fromkeys(sentence for text in texts for sentence in whole_sentences(text)))
 
-# %% ../../nbs/recipes/63_teacher.ipynb #03b6bad2
-_SHARES = {"written": (60_000, 4), "tatoeba": (40_000, 3), "paws": (6000, 4), "subtitles": (4000, 3)}
+# %% ../../nbs/recipes/63_teacher.ipynb #7d7342ea
+_SHARES = {"written": (66_000, 4), "tatoeba": (44_000, 3), "paws": (6600, 4), "subtitles": (4400, 3)}
 
 
 def teach(teacher: Teacher, gathered: pl.DataFrame, size: float = 1.0) -> pl.DataFrame:
     "The teacher's attempts, as `source`, `target` and `origin`. `size` scales how many are made."
     rng = np.random.default_rng(0)
-    written = pl.DataFrame({"source": write_sentences(teacher, gathered, int(18_000 * size), rng), "origin": "written"})
+    written = pl.DataFrame({"source": write_sentences(teacher, gathered, int(19_800 * size), rng), "origin": "written"})
     pool = pl.concat([written, gathered.select("source", "origin")]).unique("source", keep="first", maintain_order=True)
     pool = pool.filter(pl.col("source").str.contains(r"^[A-Z](?:[^\s?]+ ){4,39}[^\s?]+[.!]\W?$")).sample(
         fraction=1, shuffle=True, seed=0

@@ -307,7 +307,7 @@ def ratings(
     for row in rows:
         print("{system}: relevance {relevance:.2f}, readability {readability:.2f} ({ratings:,} ratings)".format(**row))
 
-# %% ../nbs/50_cli.ipynb #3d0e8c6e
+# %% ../nbs/50_cli.ipynb #6238ab03
 _Mined = Annotated[Path, Argument(metavar="DIR", help="A folder written by mine.")]
 _MinCount = Annotated[int, Option(help="Ignore links seen fewer times.")]
 _Block = Annotated[Path | None, Option(metavar="FILE", help="A table of wrong links to ignore.")]
@@ -326,6 +326,9 @@ def mine(
     hops: Annotated[int | None, Option(help="With closure: one set for each seed, this many links deep.")] = None,
     block: _Block = None,
     spelling: Annotated[bool, Option(help="Mend spelling from the corpus's own word counts.")] = True,
+    scheduler: Annotated[
+        str | None, Option(metavar="ADDRESS", help="Run on this Dask cluster, which must see --out.")
+    ] = None,
     columns: _Columns = None,
     encoding: _Encoding = "utf-8",
     separator: _Separator = None,
@@ -347,6 +350,7 @@ def mine(
         spelling=spelling,
         reading=reading,
         overwrite=overwrite,
+        scheduler=scheduler,
     )
     note(repr(mined))
 

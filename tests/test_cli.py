@@ -96,7 +96,6 @@ def test_a_bad_table_is_refused_before_anything_is_written(cli, tmp_path, conten
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ("generate Hello", "No model ships"),
         ("generate --model {empty} Hello", "is not a checkpoint"),
         ("generate --model {model}", "either texts or --input"),
         ("generate --model {model} -n 0 Hello", "-n must be"),

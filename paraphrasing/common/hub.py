@@ -12,7 +12,15 @@ from typing import Any
 
 from .errors import InputError, note
 
-# %% ../../nbs/common/46a_hub.ipynb #b8d5f832
+# %% ../../nbs/common/46a_hub.ipynb #a624b8ce
+def _cached(name: str) -> str:
+    from huggingface_hub import try_to_load_from_cache
+
+    if not isinstance(config := try_to_load_from_cache(name, "config.json"), str) or os.path.isdir(name):
+        raise OSError("it is not in the cache")
+    return os.path.dirname(config)
+
+
 def from_hub(kind: str, name: str, **options: Any) -> Any:
     "What `transformers`' class `kind`, such as `AutoTokenizer`, loads for the model `name`."
     import transformers
@@ -23,7 +31,7 @@ def from_hub(kind: str, name: str, **options: Any) -> Any:
     )  # else a GPU would fetch and run code from the hub
 
     def load(offline: bool) -> Any:
-        found = getattr(transformers, kind).from_pretrained(name, local_files_only=offline, **options)
+        found = getattr(transformers, kind).from_pretrained(_cached(name) if offline else name, **options)
         if (
             kind == "AutoTokenizer" and len(found) <= len(found.all_special_ids) + 1
         ):  # what is built when files are missing

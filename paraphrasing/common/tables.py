@@ -69,7 +69,7 @@ def _delimited(file: File, headers: Headers, dialect: Dialect) -> Iterator[pl.Da
         named = [cells.list.get(i, null_on_oob=True).alias(name) for i, name in enumerate(layout.names)]
         yield rows.filter(cells.list.join("").str.contains(filled)).select(LINE, *named)
 
-# %% ../../nbs/common/43_tables.ipynb #14fc5642
+# %% ../../nbs/common/43_tables.ipynb #b6073a29
 def parse_json(text: str, file: File, line: int = 1) -> Any:
     "The value of `text`, which starts at `line` of `file`."
     try:
@@ -86,7 +86,7 @@ def json_lines(file: File, encoding: str = "utf-8") -> Iterator[tuple[int, Any]]
 
 
 def lines_or_records(file: File, encoding: str = "utf-8") -> Iterator[tuple[int, str | dict[str, Any]]]:
-    "The numbered lines of `file`, or its records if it is JSONL: by its suffix, or by its first line that is not blank."
+    "The numbered lines of `file`, or its records if it is JSONL, by its suffix or its first filled line."
     lines, blank = enumerate(read_lines(file, encoding), 1), 0
     while (first := next(lines, None)) and not first[1].strip():
         blank += 1

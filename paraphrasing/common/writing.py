@@ -5,11 +5,11 @@
 # %% auto #0
 __all__ = ['FORMULA', 'check_free', 'table_file', 'write_table', 'write_chunks']
 
-# %% ../../nbs/common/43a_writing.ipynb #e604d12a
+# %% ../../nbs/common/43a_writing.ipynb #fdc16b38
 import gzip
 import os
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -19,7 +19,7 @@ import polars as pl
 from .errors import InputError, check_choice
 from .files import kind, replacing
 
-# %% ../../nbs/common/43a_writing.ipynb #cfbce788
+# %% ../../nbs/common/43a_writing.ipynb #fdd42492
 FORMULA = r"^[=+@\t\r-]"
 
 
@@ -38,12 +38,11 @@ def table_file(path: Path, overwrite: bool) -> Iterator[Any]:
     check_free(path, overwrite)
     path.parent.mkdir(parents=True, exist_ok=True)
     with replacing(path) as partial, partial.open("wb") as file:
-        with (
-            gzip.GzipFile("", "wb", fileobj=file, mtime=0)
-            if path.suffix.lower() == ".gz"
-            else nullcontext(file) as stream
-        ):
-            yield stream
+        if path.suffix.lower() != ".gz":
+            yield file
+        else:
+            with gzip.GzipFile("", "wb", fileobj=file, mtime=0) as stream:
+                yield stream
 
 
 def _sink(table: pl.LazyFrame, stream: Any, suffix: str, inert: bool = True, bom: bool = True) -> None:
@@ -61,9 +60,9 @@ def write_table(frame: pl.DataFrame, path: str | os.PathLike[str], overwrite: bo
     with table_file(Path(path), overwrite) as stream:
         _sink(frame.lazy(), stream, kind(path))
 
-# %% ../../nbs/common/43a_writing.ipynb #f13fabdf
+# %% ../../nbs/common/43a_writing.ipynb #410161ba
 def write_chunks(chunks: Iterable[pl.DataFrame], path: Path, overwrite: bool, inert: bool) -> None:
-    "Write `chunks` as one table, without holding them. Unless `inert`, cells that look like formulas are left as they are."
+    "Write `chunks` as one table, without holding them. Only `inert` guards against formulas."
     with table_file(path, overwrite) as stream, TemporaryDirectory(prefix=".partial-", dir=path.parent) as folder:
         parts = []
         for number, chunk in enumerate(chunks):

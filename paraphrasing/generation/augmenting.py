@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Chunks', 'augment']
 
-# %% ../../nbs/generation/16b_augmenting.ipynb #d75365d5
+# %% ../../nbs/generation/16b_augmenting.ipynb #ca35d004
 import json
 import math
 import os
@@ -19,28 +19,42 @@ from typing import Any
 import polars as pl
 
 from ..common.errors import InputError, check_range, note
-from ..common.files import kind
-from ..common.layouts import Dialect
+from ..common.files import File, kind
+from ..common.layouts import Dialect, column_key
 from ..common.progress import progress
 from ..common.tables import LINE, Table, is_file, json_lines, require_column, table_chunks, table_name
 from ..common.text import fold
 from ..common.writing import FORMULA, check_free, table_file, write_chunks
 from .paraphraser import Paraphraser
 
-# %% ../../nbs/generation/16b_augmenting.ipynb #10b6b83e
+# %% ../../nbs/generation/16b_augmenting.ipynb #c9d6bfd9
 _ADDED = ("source_row", "augmented")
 
 
+def _fields(file: File, names: list[str], encoding: str) -> Any:
+    "The records of a JSONL file with only the keys in `names`, so that the others can hold anything."
+    wanted = set(map(column_key, names))
+    for number, record in json_lines(file, encoding):
+        if not isinstance(record, dict):
+            raise InputError(f"{file}, line {number}: expected an object, not {record!r:.40}.")
+        yield {key: value if column_key(key) in wanted else None for key, value in record.items()}
+
+
 class _Survey:
-    def __init__(self, table: Table, column: str, label: str | None, dialect: Dialect | None) -> None:
+    def __init__(self, table: Any, column: str, label: str | None, dialect: Dialect, as_records: bool) -> None:
         names = [str(name) for name in (column, label) if name is not None]
-        self.read = lambda: table_chunks(table, [names[:1]] * (not names[0].isdigit()), dialect)
+        headers = [names[:1]] * (not names[0].isdigit())
+
+        def read() -> Iterator[pl.DataFrame]:
+            return table_chunks(_fields(table, names, dialect.encoding) if as_records else table, headers, dialect)
+
+        self.read = read
         self.sizes, self.seen, self.columns = Counter[str](), set[int](), list[str]()
-        for chunk in filter(len, self.read()):
+        for chunk in (rows for rows in read() if len(rows)):
             self.columns = self.columns or [require_column(chunk, name, table) for name in names]
             if taken := set(_ADDED) & set(chunk.columns):
                 raise InputError(
-                    f"{table_name(table)} already has a column {min(taken)!r}. Augment the original table, or rename that column."
+                    f"{table_name(table)} already has a column {min(taken)!r}. Give the original, or rename it."
                 )
             for text, group in self.rows(chunk):
                 self.sizes[group] += 1
@@ -101,7 +115,7 @@ def _new_texts(
                 new[i].append(text)
     return new
 
-# %% ../../nbs/generation/16b_augmenting.ipynb #76fe77c5
+# %% ../../nbs/generation/16b_augmenting.ipynb #f3d58b9f
 Chunks = Iterator[tuple[pl.DataFrame, list[list[str]]]]  # rows, and the new texts for each
 
 
@@ -132,14 +146,17 @@ def _records(chunks: Chunks, column: str, records: Iterator[tuple[int, Any]]) ->
             ).encode()
 
 
+def _both_jsonl(table: Any, out: Path | None) -> bool:
+    return is_file(table) and kind(table) in (".jsonl", ".ndjson") and kind(out or "") == ".jsonl"
+
+
 def _write(chunks: Chunks, column: str, table: Any, out: Path, overwrite: bool, encoding: str) -> None:
-    source = kind(table) if is_file(table) else ".parquet"
-    if source in (".jsonl", ".ndjson") and kind(out) == ".jsonl":
+    if _both_jsonl(table, out):
         with table_file(out, overwrite) as stream:
-            return stream.writelines(_records(chunks, column, json_lines(table, encoding)))  # type: ignore[no-any-return]
-    write_chunks(
-        _frames(chunks, column), out, overwrite, inert=source in (".jsonl", ".ndjson", ".json", ".parquet", ".pq")
-    )
+            stream.writelines(_records(chunks, column, json_lines(table, encoding)))
+    else:
+        from_cells = is_file(table) and kind(table) not in (".jsonl", ".ndjson", ".json", ".parquet", ".pq")
+        write_chunks(_frames(chunks, column), out, overwrite, inert=not from_cells)
 
 
 def _as_given(table: Any, frame: pl.DataFrame, column: str) -> Any:
@@ -154,7 +171,7 @@ def _as_given(table: Any, frame: pl.DataFrame, column: str) -> Any:
     grown[name] = texts.mask(frame["augmented"].to_numpy(), frame[column].to_numpy())
     return grown.assign(**{name: frame[name].to_numpy() for name in _ADDED})
 
-# %% ../../nbs/generation/16b_augmenting.ipynb #40502de0
+# %% ../../nbs/generation/16b_augmenting.ipynb #4a3d6920
 def _check_out(table: Any, out: Path | None, overwrite: bool) -> None:
     if isinstance(table, str) and table == "-":
         raise InputError("augment reads its table twice, so it needs a file and not standard input.")
@@ -183,7 +200,7 @@ def augment(
     if fill is not None and label is None:
         raise InputError("--fill needs --label, the column of classes.")
     _check_out(table, path := None if out is None else Path(out), overwrite)
-    survey = _Survey(table, column, label, reading)
+    survey = _Survey(table, column, label, dialect := reading or Dialect(), _both_jsonl(table, path))
     wanted, total = _wanted(fill, survey.sizes, n), survey.sizes.total()
     paraphraser, asked = (
         model if isinstance(model, Paraphraser) else Paraphraser.load(model, device),
@@ -192,7 +209,7 @@ def augment(
 
     def chunks() -> Chunks:
         with progress(total, "rows") as show:
-            for chunk in (part for chunk in survey.read() for part in chunk.iter_slices(256)):
+            for chunk in (part for rows in survey.read() for part in rows.iter_slices(256)):
                 yield (
                     chunk,
                     _new_texts(
@@ -206,4 +223,5 @@ def augment(
         return _as_given(
             table, pl.concat(_frames(chunks(), survey.columns[0]), how="diagonal_relaxed"), survey.columns[0]
         )
-    return _write(chunks(), survey.columns[0], table, path, overwrite, reading.encoding if reading else "utf-8")
+    _write(chunks(), survey.columns[0], table, path, overwrite, dialect.encoding)
+    return None

@@ -77,7 +77,7 @@ def save_tensors(path: Path, tensors: Mapping[str, Tensor], metadata: dict[str, 
     "Replace `path` with a safetensors file, in one step."
     write_file(path, safetensors.torch.save({name: t.cpu().contiguous() for name, t in tensors.items()}, metadata))
 
-# %% ../../nbs/generation/09_checkpoints.ipynb #6d26ceac
+# %% ../../nbs/generation/09_checkpoints.ipynb #70314121
 FORMAT_VERSION = 2
 DEFAULT = Path(str(files("paraphrasing.generation") / "default"))  # the model that ships
 FILES = ("config.json", "model.safetensors", "tokenizer.json", "lexicon.json")
@@ -108,7 +108,7 @@ class Checkpoint:
         return cls(model, tokenizer, Lexicon.of(texts), preset, language)
 
     def for_generation(self) -> "Checkpoint":
-        "This checkpoint with its model's fastest form. A large lexicon also gives a pretrained model a shortlist of tokens."
+        "This checkpoint with its model's fastest form, which a large lexicon gives a shortlist of tokens."
         shortlist = set[int]()
         if self.preset.tokenizer == "backbone" and self.lexicon.sentences >= 100_000:
             usual = {
@@ -117,15 +117,9 @@ class Checkpoint:
                 if count >= 10 and word not in self.lexicon.names
             }
             forms = [*usual, *(word.capitalize() for word, count in usual.items() if count >= 200)]
-            shortlist = shortlist.union(
-                range(1000),
-                *self.tokenizer.encode(
-                    [
-                        *forms,
-                        'I\'m we\'ll he\'d you\'ve it\'s they\'re don\'t a; b: c! d% well-known (a), (b). (c)? "a", "b". "c," "d."',
-                    ]
-                ),
-            )
+            marks = "I'm we'll he'd you've it's they're don't a; b: c! d% well-known (a), (b). (c)?"
+            quotes = '"a", "b". "c," "d."'
+            shortlist = shortlist.union(range(1000), *self.tokenizer.encode([*forms, f"{marks} {quotes}"]))
         return replace(self, model=self.model.for_generation(shortlist=sorted(shortlist)))
 
     def save(self, folder: str | os.PathLike[str]) -> None:
@@ -142,7 +136,7 @@ class Checkpoint:
 
     @classmethod
     def load(cls, folder: str | os.PathLike[str]) -> "Checkpoint":
-        "The checkpoint in `folder`, on the CPU and ready to generate. `default` is the one that ships, unless it is a folder."
+        "The checkpoint in `folder`, on the CPU. `default`, unless it is a folder, is the one that ships."
         folder = DEFAULT if str(folder) == "default" and not os.path.isdir(folder) else folder
         if missing := [name for name in FILES if name != "tokenizer.json" and not Path(folder, name).is_file()]:
             problem = f"it has no {missing[0]}" if Path(folder).is_dir() else "there is no such folder"
@@ -150,9 +144,7 @@ class Checkpoint:
         try:
             config = json.loads(Path(folder, "config.json").read_bytes())
             if (version := config["format_version"]) > FORMAT_VERSION:
-                raise InputError(
-                    f"{folder} has checkpoint format {version}, newer than this release. Upgrade paraphrasing."
-                )
+                raise InputError(f"{folder} has the newer checkpoint format {version}. Upgrade paraphrasing.")
             preset = Preset(**config["preset"] | {"guards": tuple(config["preset"]["guards"])})
             if preset.tokenizer in TOKENIZERS:
                 tokenizer = Tokenizer(tokenizers.Tokenizer.from_buffer(Path(folder, "tokenizer.json").read_bytes()))

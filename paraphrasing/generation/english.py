@@ -14,14 +14,17 @@ from ..common.sentences import split_sentences
 from ..common.text import words
 from .checkpoints import Lexicon
 
-# %% ../../nbs/generation/14a_english.ipynb #3c800577
+# %% ../../nbs/generation/14a_english.ipynb #bb088acf
 _DENIES = re.compile(
-    r"\b(?:no|not|never|none|nobody|nothing|nowhere|neither|cannot|(?:ca|do|does|did|is|are|was|were|has|have|wo|could|would|should)nt)\b"
+    r"\b(?:no|not|never|none|nobody|nothing|nowhere|neither|cannot"
+    r"|(?:ca|do|does|did|is|are|was|were|has|have|wo|could|would|should)nt)\b"
     r"|n['’]t\b"
 )
 _MAY_DENY = re.compile(
-    r"\b(?:without|unable|fail\w*|lack\w*|refus\w+|forg[eo]t\w*|avoid\w*|hardly|rarely|seldom|yet|missing|unless|too|dislike\w*"
-    r"|un(?:known|aware|sure|certain|clear|available|likely|happy|necessary|willing|familiar|successful)|im?possible|incorrect\w*)\b"
+    r"\b(?:without|unable|fail\w*|lack\w*|refus\w+|forg[eo]t\w*|avoid\w*"
+    r"|hardly|rarely|seldom|yet|missing|unless|too|dislike\w*"
+    r"|un(?:known|aware|sure|certain|clear|available|likely|happy|necessary|willing|familiar|successful)"
+    r"|im?possible|incorrect\w*)\b"
 )
 
 
@@ -32,7 +35,7 @@ def same_negation(source: str, text: str, lexicon: Lexicon) -> bool:
     )
     return one <= other + or_else and other <= one + or_more
 
-# %% ../../nbs/generation/14a_english.ipynb #c6921481
+# %% ../../nbs/generation/14a_english.ipynb #c89cd3d9
 _PEOPLE = {
     word: group.split()[0]
     for group in [
@@ -44,7 +47,11 @@ _PEOPLE = {
     ]
     for word in group.split()
 }
-_COUNTS = "two three four five six seven eight nine ten eleven twelve fifteen twenty thirty forty fifty sixty hundred thousand million billion half"
+_AGENTLESS = re.compile(r"\b(?:was|were|been) (?:\w+ ){0,2}?(\w+ed)\b(?!.*\bby\b)")
+_COUNTS = (
+    "two three four five six seven eight nine ten eleven twelve fifteen twenty thirty forty fifty sixty "
+    "hundred thousand million billion half"
+)
 _SPELT = {word: word for word in _COUNTS.split()} | {"twice": "two", "double": "two"}
 
 
@@ -54,6 +61,11 @@ def same_people(source: str, text: str, lexicon: Lexicon) -> bool:
     general = re.match(r"(?i)(how|what|where|which)\b.*\?", source) and not {"my", "me", "our", "your"} & set(
         words(source)
     )
+    if any(
+        re.search(rf"(?i)\b(?:I|we|you) (?:have |had )?{verb}\b|{verb} by (?:me|us|you)\b", text)
+        for verb in _AGENTLESS.findall(source)
+    ):
+        return False
     return before & {"he", "she"} == after & {"he", "she"} and bool(
         general or after <= before or before <= after <= before | {"you"}
     )
@@ -64,10 +76,11 @@ def same_counts(source: str, text: str, lexicon: Lexicon) -> bool:
     before, after = ({_SPELT[word] for word in words(t) if word in _SPELT} for t in (source, text))
     return before == after
 
-# %% ../../nbs/generation/14a_english.ipynb #81bd9917
+# %% ../../nbs/generation/14a_english.ipynb #76791b57
 _CAUSE = re.compile(r"(?i)\b(?:because|due to|thanks to|owing to|as a result|caus\w+)\b")
 _ANY_CAUSE = re.compile(
-    rf"{_CAUSE.pattern}|\b(?:so|since|as|why|reasons?|hence|thus|therefore|for|from|result\w*|le(?:d|ads?) to|ma[kd]es?)\b"
+    rf"{_CAUSE.pattern}|\b(?:so|since|as|why|reasons?|hence|thus|therefore"
+    r"|for|from|result\w*|le(?:d|ads?) to|ma[kd]es?)\b"
 )
 _CONTRAST = re.compile(r"(?i)\b(?:despite|although|though|in spite of)\b")
 _ANY_CONTRAST = re.compile(rf"{_CONTRAST.pattern}|\b(?:but|yet|however|while|still|regardless|even)\b")
@@ -82,10 +95,8 @@ def same_reasons(source: str, text: str, lexicon: Lexicon) -> bool:
         and not _ANY_CONTRAST.search(text)
     )
 
-# %% ../../nbs/generation/14a_english.ipynb #4823a92d
-_SMALL = set(
-    "the a an to of in on for with and or as at by i you he she it we they is are was be do have that my your his her s t".split()
-)
+# %% ../../nbs/generation/14a_english.ipynb #4053304d
+_SMALL = {*_PEOPLE, *words("the a an to of in on for with and or as at by it they is are was be do have that s t")}
 
 
 def no_padding(source: str, text: str, lexicon: Lexicon) -> bool:
@@ -100,9 +111,10 @@ def no_invented_words(source: str, text: str, lexicon: Lexicon) -> bool:
     "Every new word is in at least three training sentences."
     return all(lexicon.counts.get(word, 0) >= 3 for word in set(words(text)) - set(words(source)))
 
-# %% ../../nbs/generation/14a_english.ipynb #c238f5e9
+# %% ../../nbs/generation/14a_english.ipynb #a469c245
 _ASKS = re.compile(
-    r"(?i)(?:how|what|why|where|when|who|which|is|are|was|were|does|did|can|could|will|would|should|may|am|has|do(?= (?:i|you|we|they)\b))\b"
+    r"(?i)(?:how|what|why|where|when|who|which|is|are|was|were|does|did|can|could|will|would|should|may|am|has"
+    r"|do(?= (?:i|you|we|they)\b))\b"
 )
 
 

@@ -6,7 +6,7 @@
 __all__ = ['GUARDS', 'same_rare_words', 'same_unseen_words', 'same_names', 'same_quotes', 'same_mood', 'same_numbers',
            'no_new_repeats', 'keeps']
 
-# %% ../../nbs/generation/14_guards.ipynb #5a2e5a74
+# %% ../../nbs/generation/14_guards.ipynb #177e0549
 import re
 from collections.abc import Callable, Sequence
 from itertools import pairwise
@@ -21,6 +21,7 @@ from paraphrasing.generation.english import (
     same_people,
     same_reasons,
 )
+from .grammar import no_new_slips
 
 # %% ../../nbs/generation/14_guards.ipynb #986a4f32
 def same_rare_words(source: str, text: str, lexicon: Lexicon) -> bool:
@@ -63,7 +64,7 @@ def same_mood(source: str, text: str, lexicon: Lexicon) -> bool:
     "A question stays a question, and a statement a statement."
     return any(mark in source for mark in "?؟？") == any(mark in text for mark in "?؟？")
 
-# %% ../../nbs/generation/14_guards.ipynb #ebc43aea
+# %% ../../nbs/generation/14_guards.ipynb #4eb7ae83
 _NUMBER = re.compile(r"(?:(?<![\w-])[-−])?[$€£¥₹]?\d+(?:[.,:/]\d+)*")
 
 
@@ -93,6 +94,7 @@ GUARDS: dict[str, Callable[[str, str, Lexicon], bool]] = {
     "negation": same_negation,
     "people": same_people,
     "counts": same_counts,
+    "grammar": no_new_slips,
     "padding": no_padding,
     "spelling": no_invented_words,
 }

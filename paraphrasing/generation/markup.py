@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import regex
 
-# %% ../../nbs/generation/14b_markup.ipynb #311bce43
+# %% ../../nbs/generation/14b_markup.ipynb #df67a720
 _KINDS = [
     r"\[(?P<slot>[^\[\]\n]{1,200})\](?:\([^()\n]{1,2000}\)|\{[^{}\n]{1,200}\})",  # [Oslo](city), and Markdown's links
     r"`[^`\n]{1,500}`",
@@ -18,9 +18,11 @@ _KINDS = [
     r"(?<![\w.+-])[\w.+-]++@[\w-]+(?:\.[\w-]+)+",
     r"\$?\{\{?[^{}\n]{0,200}\}\}?|\[\[?[^\[\]\n]{1,200}\]\]?",  # {amount}, {{name}}, ${HOME}, [name]
     r"<(?P<tag>\w+)[^<>\n]{0,200}>[^<>\n]{1,200}</(?P=tag)>|</?[A-Za-z][^<>\n]{0,200}>",
-    r"(?<![\w%])%(?:\(\w+\)|\d+\$)?(?:\.\d)?[sdf]\b|%\w+%|(?<!\w)(?:[@#$]|--?)[A-Za-z_][\w-]*",  # %s, @handle, #tag, $HOME, --flag
+    r"(?<![\w%])%(?:\(\w+\)|\d+\$)?(?:\.\d)?[sdf]\b|%\w+%",  # %s, %(name)d
+    r"(?<!\w)(?:[@#$]|--?)[A-Za-z_][\w-]*",  # @handle, #tag, $HOME, --flag
     r"(?<![\w/.])(?:[~.]{0,2}/|[A-Z]:\\)[\w./\\-]*\w",  # paths
-    r"(?<![\w.-])[\w.-]+\([^()\s]*\)(?<!\(s\))|(?<![\w.-])[\w-]{2,}+(?:\.[a-z][a-z\d]+)+(?:/[\w/-]*)?\b|\b(?=\w*_)\w{2,}+",  # f(x), a.txt, a_b
+    r"(?<![\w.-])[\w.-]+\([^()\s]*\)(?<!\(s\))",  # f(x)
+    r"(?<![\w.-])[\w-]{2,}+(?:\.[a-z][a-z\d]+)+(?:/[\w/-]*)?\b|\b(?=\w*_)\w{2,}+",  # a.txt, a_b
     r"\b[xX]\d+\b",  # what looks like a stand-in
 ]
 MARKUP = regex.compile("|".join(_KINDS))

@@ -19,12 +19,12 @@ from .objective import Gaussian
 from .quantising import can_quantise, quantise
 from .transformer import Backboned, State
 
-# %% ../../nbs/generation/19c_merged.ipynb #bdb62bb1
+# %% ../../nbs/generation/19c_merged.ipynb #a2ed34ac
 def _merged(backbone: Any) -> Any:
     backbone = copy.deepcopy(backbone, {id(parameter): parameter for parameter in backbone.parameters()})
     for name, layer in list(backbone.named_modules()):
         if isinstance(layer, Adapted):
-            plain = layer.get_base_layer()
+            plain: Any = layer.get_base_layer()
             plain.weight = nn.Parameter(layer.get_delta_weight("default").add_(plain.weight), requires_grad=False)
             backbone.set_submodule(name, plain)
     return backbone

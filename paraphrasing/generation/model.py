@@ -28,7 +28,7 @@ class Vocabulary(NamedTuple):
     end: int = 2
     unknown: int = 3
 
-# %% ../../nbs/generation/04_model.ipynb #ee62346c
+# %% ../../nbs/generation/04_model.ipynb #e04fa149
 class Model(nn.Module, ABC):
     "What the objective, the training loop, the search and the checkpoints need from a network."
 
@@ -77,7 +77,7 @@ class Model(nn.Module, ABC):
         return z
 
     def for_generation(self, exact: bool = False, shortlist: Sequence[int] = ()) -> "Model":
-        "A faster form, which unless `exact` may round, and may write only `shortlist` and its source's tokens: itself, unless overridden."
+        "A faster form for searching: the model itself, unless overridden."
         return self
 
     def tokens(self, state: Any, rows: Tensor, columns: Tensor) -> Tensor:

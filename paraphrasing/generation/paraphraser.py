@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Paraphraser', 'generate']
 
-# %% ../../nbs/generation/16_paraphraser.ipynb #c61a10df
+# %% ../../nbs/generation/16_paraphraser.ipynb #70e14403
 import os
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -20,13 +20,13 @@ from .guards import keeps
 from .loop import pick_device
 from .meaning import Meaning
 from .pieces import take_apart
-from .pipeline import Request, paraphrase_pieces
+from .pipeline import Request, Results, paraphrase_pieces
 from .ranking import Paraphrase, check_names
 from .sampling import MAX_DRAWS, Draw, Sampling, draw
 from .sources import all_sources, as_text
 from .sources import read_sources as read_sources
 
-# %% ../../nbs/generation/16_paraphraser.ipynb #afff6ae4
+# %% ../../nbs/generation/16_paraphraser.ipynb #0d0be483
 def _chunks(texts: Iterable[str], size: int) -> Iterator[list[str]]:
     texts = map(as_text, [texts] if isinstance(texts, str) else texts)
     while chunk := list(islice(texts, size)):
@@ -52,12 +52,12 @@ class _Notes:
     def tell(self, n: int) -> None:
         for why, count in self.left.items():
             note(f"Did not paraphrase {count:,} sentence(s) {why} (the first is in input {self.first[why]:,}).")
-        if short := self.found.total() - self.found[n]:
+        if short := (total := self.found.total()) - self.found[n]:
             one = f"Found {sum(self.found.elements())} of the {n} paraphrase(s) asked for."
-            many = f"{short:,} of {self.found.total():,} inputs got fewer than {n} paraphrase(s); {self.found[0]:,} got none."
-            note(one if self.found.total() == 1 else many)
+            many = f"{short:,} of {total:,} inputs got fewer than {n} paraphrase(s); {self.found[0]:,} got none."
+            note(one if total == 1 else many)
 
-# %% ../../nbs/generation/16_paraphraser.ipynb #fbbd5f1a
+# %% ../../nbs/generation/16_paraphraser.ipynb #34638edf
 class _Engine:
     "A checkpoint, and the forms of it and of its ranker that generate."
 
@@ -91,7 +91,7 @@ class _Engine:
 
     def _ranked(self, texts: Iterable[str], request: Request, notes: _Notes) -> Iterator[tuple[str, list[Paraphrase]]]:
         for chunk in _chunks(texts, self.chunk):
-            parted, found = [take_apart(text, self.checkpoint) for text in chunk], {}
+            parted, found = [take_apart(text, self.checkpoint) for text in chunk], Results()
             pieces = iter({piece.source: piece for text in parted for piece in text.pieces}.values())
             while some := list(islice(pieces, self.chunk)):
                 found |= paraphrase_pieces(self.fast, self.meaning, some, request)

@@ -101,7 +101,7 @@ def _like(old: Any, new: Any, name: str) -> Any:
         check_range(name, new, 0)
     return new
 
-# %% ../../nbs/generation/07_presets.ipynb #6ed786b4
+# %% ../../nbs/generation/07_presets.ipynb #a40db477
 _PAPER = Preset(
     "svg",
     tokenizer="words",
@@ -130,6 +130,7 @@ ENGLISH = (
     "reasons",
     "padding",
     "spelling",
+    "grammar",
 )  # the default model's guards
 PRESETS = {
     "compact": Preset("compact", guards=("sentences", "markup", "rare_words", "numbers", "repeats")),

@@ -115,7 +115,7 @@ def _recipe(options: dict[str, Any], recorded: dict[str, Any], start: Checkpoint
 
 _FINE_TUNING = ("batch_size", "learning_rate", "reverse", "balance")
 
-# %% ../../nbs/generation/17_training.ipynb #6ca5cd22
+# %% ../../nbs/generation/17_training.ipynb #a2712aaf
 def _first_checkpoint(
     recipe: Preset, start: Checkpoint | None, pairs: pl.DataFrame, lang: str | None, seed: int
 ) -> Checkpoint:
@@ -133,7 +133,7 @@ def _with_suitable_guards(checkpoint: Checkpoint, pairs: pl.DataFrame) -> Checkp
     ]
     if "rare_words" not in guards or 4 * sum(kept) >= len(kept):
         return checkpoint
-    note("These pairs seldom keep a rare word, so this model will be held only to words that it has never seen.")
+    note("These pairs seldom keep a rare word, so this model need keep only words that it has never seen.")
     return replace(
         checkpoint, preset=replace(checkpoint.preset, guards=tuple(name.replace("rare_", "unseen_") for name in guards))
     )
@@ -167,9 +167,8 @@ def _carry_out(
             sum(p.numel() for p in trainer.parameters),
             f"{checkpoint.model.device.type}, {trainer.precision}",
         )
-        note(
-            f"Training {options['init'] or options['preset']} ({size:,} parameters) on {len(pairs):,} pairs ({hardware})."
-        )
+        name = options["init"] or options["preset"]
+        note(f"Training {name} ({size:,} parameters) on {len(pairs):,} pairs ({hardware}).")
         count = options["evaluations"] or min(10, max(2, int(length)))
         fit(run, checkpoint, trainer, batches, budget, lambda: dev_ibleu(checkpoint, items), count)
 

@@ -27,7 +27,7 @@ def mean_state(states: Tensor, mask: Tensor) -> Tensor:
     "The mean of each row's `states` where `mask` is true; zero if it never is."
     return (states * mask[:, :, None]).sum(1) / mask.sum(1, keepdim=True).clamp(min=1)
 
-# %% ../../nbs/generation/19_transformer.ipynb #41b4623a
+# %% ../../nbs/generation/19_transformer.ipynb #cab60056
 class Memory(NamedTuple):
     "The encoded sources."
 
@@ -85,7 +85,8 @@ class Backboned(Model):
         return sentence_nll(self.backbone.get_output_embeddings(), hidden, target.ids, target.mask)
 
     def start(self, memory: Memory, rows: Tensor, z: Tensor) -> State:
-        (needed, rows), shared = rows.unique(return_inverse=True), DynamicCache()
+        needed, rows = rows.unique(return_inverse=True)
+        shared: Any = DynamicCache()
         states, mask, ids = memory = Memory(*(part[needed] for part in memory))
         self.decode(State(memory, states[:, :1], EncoderDecoderCache(DynamicCache(), shared)), ids[:, :1])
         shared.reorder_cache(rows)

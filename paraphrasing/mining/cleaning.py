@@ -10,7 +10,7 @@ import polars as pl
 
 from ..common.sentences import ABBREVIATIONS
 
-# %% ../../nbs/mining/31_cleaning.ipynb #ec759967
+# %% ../../nbs/mining/31_cleaning.ipynb #5a11d609
 _UNIFIED = {
     **{"؟": "?", "،": ",", "؛": ";", "۔": ".", "٫": ".", "٬": ",", "。": ". ", "、": ", ", "।": ". "},
     **{"’": "'", "‘": "'", "`": "'", "–": " - ", "—": " - ", "--": " - ", "‐": "-", "−": "-"},
@@ -18,12 +18,13 @@ _UNIFIED = {
 }
 _INVISIBLE = r"[[\p{Cf}--\u200c]\u064b-\u065f\u0670\u0640\u06d6-\u06ed\ufe00-\ufe0f]"  # marks, diacritics, tatweel
 _MARKUP = r"</?[A-Za-z][^<>]*>|\{[^{}]*\}|\[[^\[\]]*\]"  # <i>, {\an8}, [door slams]
-_EMOTICON = r"(?:^| )[:;]-?(?:[()]+|[DP]\b)"
+_EMOTICON = r"(?:^| )[:;]-?(?:[()]+|[DP](?-u:\b))"  # a Unicode \b would take the regex off its fast engine
 _SYMBOL = r"[^\p{L}\p{M}\p{N}\p{Sc}.,;:!?'%&+=/@\u200c -]"
 
 
 def _characters(text: pl.Expr) -> pl.Expr:
-    text = text.str.normalize("NFKC").str.replace_many(_UNIFIED).str.replace_all(_INVISIBLE, "")
+    unusual = pl.when(text.str.contains(r"[^ -~\u060c\u061f\u0621-\u064a]")).then(text)  # the rest are normal already
+    text = unusual.str.normalize("NFKC").fill_null(text).str.replace_many(_UNIFIED).str.replace_all(_INVISIBLE, "")
     return text.str.replace_all(f"{_MARKUP}|{_EMOTICON}|{_SYMBOL}", " ")
 
 # %% ../../nbs/mining/31_cleaning.ipynb #4abc8fbf
@@ -31,8 +32,8 @@ def _ends(text: pl.Expr) -> pl.Expr:
     text = text.str.replace_all(r"^[ '=+@-]*(?:[ '=+@]|-(\D))|[ -]+$", "$1").str.replace_all(r" -+([^\d-])", " . $1")
     return text.str.replace(r"^([.,;:!? -]+)([\d ]*[\p{Arabic}\p{Hebrew}].*)", "$2 $1")
 
-# %% ../../nbs/mining/31_cleaning.ipynb #70bb8cdd
-_ABBREVIATION = rf"\b({ABBREVIATIONS}) \. "
+# %% ../../nbs/mining/31_cleaning.ipynb #9914d22b
+_ABBREVIATION = rf"((?:^|\W)(?:{ABBREVIATIONS})) \. "
 
 
 def _punctuators(text: pl.Expr) -> pl.Expr:
@@ -51,7 +52,7 @@ def clean(text: pl.Expr) -> pl.Expr:
     text = _punctuators(_ends(_characters(text)))
     return text.str.replace_all(r" [ ']* ", " ").str.replace(r"^(?:[.,;:!?'-]* )+", "").str.strip_chars_end(" ")
 
-# %% ../../nbs/mining/31_cleaning.ipynb #aa749b75
+# %% ../../nbs/mining/31_cleaning.ipynb #81017b89
 _ALIKE = dict(zip("أإآٱةى٠١٢٣٤٥٦٧٨٩۰۱۲۳۴۵۶۷۸۹", "ااااهي" + "0123456789" * 2, strict=True))
 
 
@@ -62,7 +63,7 @@ def plain_words(text: pl.Expr) -> pl.Expr:
 
 def variant_key(text: pl.Expr) -> pl.Expr:
     "The same for a cleaned phrase and its variants in case, spacing, punctuation and spelling."
-    return plain_words(text).str.replace_all(r"[ '!/\u200c]|[.,:-][ '!.,:-]*([^\d '!.,:-]|$)", "$1")
+    return plain_words(text).str.replace_many([*" '!/\u200c"], [""]).str.replace_all(r"[.,:-]+([^\d.,:-]|$)", "$1")
 
 
 def search_words(text: pl.Expr) -> pl.Expr:

@@ -5,41 +5,79 @@
 # %% auto #0
 __all__ = ['SUPPORT', 'coherent']
 
-# %% ../../nbs/mining/36_coherent.ipynb #050d3b06
+# %% ../../nbs/mining/36_coherent.ipynb #4a131c67
+from collections.abc import Iterator
+from itertools import chain
+
+import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from .cleaning import variant_key
 from .evidence import WordLinks
+from .steps import Workers, threads
 
-# %% ../../nbs/mining/36_coherent.ipynb #f505c8b5
+# %% ../../nbs/mining/36_coherent.ipynb #9995344e
 def _node(side: str) -> pl.Expr:
-    text = pl.col(side)
-    word = text.str.to_lowercase().str.replace_all(r"[!']|-(\D)", "$1")
-    return (side + pl.when(text.str.contains("[ '-]")).then(variant_key(text)).otherwise(word)).hash()
+    text, several = pl.col(side), pl.col(side).str.contains("[ '-]")
+    word = pl.when(~several).then(text).str.to_lowercase().str.replace_all(r"[!']|-(\D)", "$1")
+    return (side + word.fill_null(variant_key(text))).hash()
 
 
-def _connected(links: pl.LazyFrame) -> pl.DataFrame:
-    "The links that share a node with another, with their nodes `i` and `j`."
-    same_kind = links.filter(pl.col("a").str.ends_with("?") == pl.col("b").str.ends_with("?"))
-    keyed = same_kind.select("a", "b", "count", i=_node("a"), j=_node("b"))
-    shared = [keyed.select(node).collect(engine="streaming").to_series().sort() for node in "ij"]
-    shared = [nodes.filter(nodes == nodes.shift()).unique().implode() for nodes in shared]
-    return keyed.filter(pl.col("i").is_in(shared[0]) | pl.col("j").is_in(shared[1])).collect(engine="streaming")
+def _batches(links: pl.LazyFrame) -> Iterator[tuple[pl.DataFrame]]:
+    numbered = links.select("a", "b", "count").with_row_index("row").collect_batches(chunk_size=250_000)
+    return chain(zip(numbered), [(links.select("a", "b", "count").with_row_index("row").clear().collect(),)])
 
-# %% ../../nbs/mining/36_coherent.ipynb #a4999740
-SUPPORT = 1 / 3  # θ
+
+def _with_text(links: pl.LazyFrame, chosen: pl.DataFrame) -> Iterator[tuple[pl.DataFrame]]:
+    "The rows of `chosen`, which is sorted by `row`, with the text of their links."
+    for (batch,) in _batches(links):
+        first = batch["row"][0] if len(batch) else 0
+        start, end = chosen["row"].search_sorted(pl.Series([first, first + len(batch)], dtype=batch["row"].dtype))
+        yield (chosen[start:end].hstack(batch["a", "b"][chosen["row"][start:end] - first]),)
+
+
 _SAMPLE = 400_000  # Links to learn word partners from
 
 
-def _edges(links: pl.LazyFrame, connected: pl.DataFrame) -> pl.DataFrame:
-    short = links.filter(
-        pl.all_horizontal(pl.col("a", "b").str.count_matches(" ") < 20, pl.col("a", "b").str.len_chars() < 150)
+def _keyed(batch: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
+    "The nodes `i` and `j` of each link, and the links that are short enough to learn from."
+    same_kind = batch.filter(pl.col("a").str.ends_with("?") == pl.col("b").str.ends_with("?"))
+    short = batch.filter(
+        pl.all_horizontal(
+            pl.col("a", "b").str.count_matches(" ", literal=True) < 20, pl.col("a", "b").str.len_chars() < 150
+        )
     )
-    words = WordLinks(
-        short.select("a", "b").bottom_k(_SAMPLE, by=pl.struct("a", "b").hash()).collect(engine="streaming")
+    return same_kind.lazy().select("row", "count", i=_node("a"), j=_node("b")).collect(), short.select(
+        "row", lot=pl.struct("a", "b").hash()
     )
-    trust = pl.concat([pl.Series(dtype=pl.Float64), *(words.trust(part) for part in connected.iter_slices(200_000))])
-    merged = connected.select("i", "j", "count", trust=trust).group_by("i", "j").agg(pl.sum("count"), pl.max("trust"))
+
+
+def _repeated(values: pl.Series) -> NDArray[np.bool_]:
+    order, repeated = np.argsort(array := values.to_numpy()), np.zeros(len(values), bool)
+    same = np.flatnonzero(np.diff(array[order]) == 0)
+    repeated[order[same]] = repeated[order[same + 1]] = True
+    return repeated
+
+
+def _connected(links: pl.LazyFrame, workers: Workers) -> pl.DataFrame:
+    "The `row`, `count`, nodes and `trust` of the links that share a node with another."
+    keyed, lots = (
+        pl.concat(list[pl.DataFrame](parts)) for parts in zip(*workers.map(_keyed, _batches(links)), strict=True)
+    )
+    keyed, lots = (
+        keyed.filter(_repeated(keyed["i"]) | _repeated(keyed["j"])),
+        lots.bottom_k(_SAMPLE, by="lot").sort("row"),
+    )
+    words = WordLinks(pl.concat(part for (part,) in _with_text(links, lots)))
+    return keyed.with_columns(trust=pl.concat(workers.map(words.trust, _with_text(links, keyed))))
+
+# %% ../../nbs/mining/36_coherent.ipynb #7c3314f9
+SUPPORT = 1 / 3  # θ
+
+
+def _edges(connected: pl.DataFrame) -> pl.DataFrame:
+    merged = connected.group_by("i", "j").agg(pl.sum("count"), pl.max("trust"))
     totals = {f"{node}_total": pl.sum("count").over(node) for node in "ij"}
     merged = merged.with_columns(
         **totals, weight=((pl.col("count") - 1 + pl.col("trust")) * 64).round() / 64
@@ -112,7 +150,7 @@ def _assign(edges: pl.DataFrame) -> pl.DataFrame:
         )
         assigned.append(found)
 
-# %% ../../nbs/mining/36_coherent.ipynb #2e699223
+# %% ../../nbs/mining/36_coherent.ipynb #dd5d1e36
 def _commonest(links: pl.DataFrame, side: str) -> pl.DataFrame:
     forms = (
         links.group_by("set", side)
@@ -125,10 +163,15 @@ def _commonest(links: pl.DataFrame, side: str) -> pl.DataFrame:
 
 def coherent(links: pl.LazyFrame) -> pl.DataFrame:
     "The links of the coherent sets, each with its `set`."
-    connected = _connected(links)
-    sets = _assign(_edges(links, connected))
+    with threads() as workers:
+        connected = _connected(links, workers)
+    sets = _assign(_edges(connected))
     grown = connected.with_columns(a_count=pl.sum("count").over("i"), b_count=pl.sum("count").over("j"))
     grown = grown.join(sets.select(i="node", set="set"), on="i").join(sets.select(j="node", set="set"), on=["j", "set"])
+    grown = pl.concat(
+        part
+        for (part,) in _with_text(links, grown.filter(pl.len().over("set") > 1).drop("i", "j", "trust").sort("row"))
+    )
     grown = (
         _commonest(_commonest(grown, "a"), "b")
         .group_by("set", "a", "b")

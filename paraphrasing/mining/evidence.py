@@ -17,13 +17,13 @@ from scipy.special import expit
 from ..common.text import WORD
 from .cleaning import plain_words
 
-# %% ../../nbs/mining/35a_evidence.ipynb #158ac8be
+# %% ../../nbs/mining/35a_evidence.ipynb #160c5642
 _COLUMNS = 1 << 21
 
 
 def _rows(phrases: pl.Series) -> csr_array:
     "A row for each phrase, with a 1 for each of its stems."
-    words = plain_words(pl.first()).str.replace_all(r"\b(?:[وف]?[بك]?ال|لل)(\w\w)", "$1").str.extract_all(WORD)
+    words = plain_words(pl.first()).str.replace_all(r"(^|\W)(?:[وف]?[بك]?ال|لل)(\w\w)", "$1$2").str.extract_all(WORD)
     stems = (
         phrases.to_frame()
         .select(words.list.eval(pl.element().str.head(5).hash() % _COLUMNS).list.unique().list.sort())

@@ -5,11 +5,13 @@
 # %% auto #0
 __all__ = ['mine']
 
-# %% ../../nbs/mining/38_mine.ipynb #12c71d48
+# %% ../../nbs/mining/38_mine.ipynb #6621200f
 import os
 import shutil
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import polars as pl
 
@@ -24,9 +26,33 @@ from .languages import check_langs
 from .passes import build_thesaurus
 from .result import FILES, Mined, read_blocked, without_blocked, write_result
 from .sets import finish
+from .steps import Workers, cluster, threads
 from .thesaurus import column_names
 
-# %% ../../nbs/mining/38_mine.ipynb #9e47233d
+# %% ../../nbs/mining/38_mine.ipynb #35a6188a
+@contextmanager
+def _shards(folder: Path, scheduler: str | None) -> Iterator[tuple[Path, Workers]]:
+    "The work folder and the workers. The folder is kept only if the run is interrupted."
+    (work := folder.absolute() / ".shards").mkdir(exist_ok=True)
+    with cluster(scheduler, work) if scheduler else threads() as workers:
+        try:
+            yield work, workers
+        except InputError:
+            workers.executor.shutdown()
+            shutil.rmtree(work, ignore_errors=True)
+            raise
+    shutil.rmtree(work, ignore_errors=True)
+
+
+def _grown(thesaurus: Path, settings: dict[str, Any], wrong: pl.DataFrame | None) -> pl.DataFrame:
+    links = without_blocked(
+        pl.scan_parquet(thesaurus, glob=False).select(**column_names(settings["langs"]), count="count"), wrong
+    )
+    if settings["method"] == "coherent":
+        return coherent(links)
+    return within_hops(links.collect(), settings["hops"]) if settings["hops"] else closure(links.collect())
+
+# %% ../../nbs/mining/38_mine.ipynb #e01c926a
 def mine(
     corpus: Table,  # Two Moses files; a .zip, .tmx or table; a data frame; or `NAME@VERSION` from OPUS
     langs: Sequence[str],  # Two language codes
@@ -39,6 +65,7 @@ def mine(
     spelling: bool = True,
     reading: Reading | None = None,
     overwrite: bool = False,
+    scheduler: str | None = None,  # The address of a Dask scheduler, whose workers all see `out`
 ) -> Mined:
     "Mine bilingual paraphrase sets from a parallel corpus."
     check_langs(langs)
@@ -54,17 +81,11 @@ def mine(
         if not overwrite and (taken := [name for name in FILES if (folder / name).exists()]):
             raise InputError(f"{folder} already holds {taken[0]}. Choose another --out, or pass --overwrite.")
         wrong = read_blocked(block, langs, reading.encoding)
-        with replacing_files(folder) as new:
-            (work := new / "shards").mkdir()
-            report = build_thesaurus(read_corpus(corpus, langs, reading), langs, work, new, min_count, spelling)
-            shutil.rmtree(work)
-            stored = pl.scan_parquet(new / "thesaurus.parquet", glob=False)
-            links = without_blocked(stored.select(**column_names(langs), count="count"), wrong)
-            if method == "coherent":
-                grown = coherent(links)
-            else:
-                grown = within_hops(links.collect(), hops) if hops else closure(links.collect())
-            write_result(new, finish(grown), settings | report)
+        with _shards(folder, scheduler) as (work, workers), replacing_files(folder) as new:
+            report = build_thesaurus(
+                read_corpus(corpus, langs, reading), langs, work, new, min_count, spelling, workers=workers
+            )
+            write_result(new, finish(_grown(new / "thesaurus.parquet", settings, wrong)), settings | report)
     if 2 * report["dropped"]["mixed scripts"]["count"] > report["phrases"]:
         note(
             f"Most phrases are not in the scripts of {' and '.join(langs)}. Check the order of --langs, and --columns."

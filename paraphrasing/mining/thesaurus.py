@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['deal', 'total_first', 'total_second', 'column_names', 'Thesaurus']
 
-# %% ../../nbs/mining/34_thesaurus.ipynb #9b0d30ec
+# %% ../../nbs/mining/34_thesaurus.ipynb #208305e5
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,18 +13,19 @@ from pathlib import Path
 import polars as pl
 
 from ..common.errors import check_choice
+from .steps import put
 
-# %% ../../nbs/mining/34_thesaurus.ipynb #efe14184
+# %% ../../nbs/mining/34_thesaurus.ipynb #b7b0f712
 def deal(links: pl.DataFrame, by: str, partitions: int, folder: Path, name: str) -> None:
     "Write `links` as one file called `name` in each partition of `folder`, by the hash of the column `by`."
-    part = links[by].hash() % partitions
+    parts = links.with_columns(part=links[by].hash() % partitions).partition_by("part", include_key=False, as_dict=True)
     for number in range(partitions):
         (folder / f"{by}{number}").mkdir(exist_ok=True)
-        links.filter(part == number).write_parquet(folder / f"{by}{number}" / f"{name}.parquet", compression="lz4")
+        put(folder / f"{by}{number}" / f"{name}.parquet", parts.get((number,), links.clear()))
 
 
 def _partition(folder: Path, by: str, number: int) -> pl.DataFrame:
-    return pl.scan_parquet(list((folder / f"{by}{number}").iterdir()), glob=False).collect()
+    return pl.scan_parquet(list((folder / f"{by}{number}").glob("*.parquet")), glob=False).collect()
 
 
 def total_first(folder: Path, number: int, partitions: int) -> None:
@@ -33,14 +34,11 @@ def total_first(folder: Path, number: int, partitions: int) -> None:
     deal(links.with_columns(a_count=pl.col("count").sum().over("a")), "b", partitions, folder, str(number))
 
 
-def total_second(folder: Path, number: int, min_count: int) -> Path:
-    "Add `b_count` to the links of one partition by `b`, and write those that were seen often enough."
+def total_second(folder: Path, number: int, min_count: int) -> str:
+    "Add `b_count` to the links of one partition by `b`, write those seen often enough, and name the file."
     links = _partition(folder, "b", number).with_columns(b_count=pl.col("count").sum().over("b"))
-    path = folder / f"links{number}.parquet"
-    links.filter(pl.col("count") >= min_count).sort(pl.col("a").hash(), pl.col("b").hash()).write_parquet(
-        path, compression="lz4"
-    )
-    return path
+    put(folder / f"links{number}.parquet", links.filter(pl.col("count") >= min_count).sort(pl.struct("a", "b").hash()))
+    return f"links{number}.parquet"
 
 
 def column_names(langs: Sequence[str]) -> dict[str, str]:

@@ -78,11 +78,12 @@ def held_out(folder: Path) -> set[str]:
     texts = [text for pairs in tests for side in ("source", "target") for text in pairs[side]]
     return set(map(fold, texts + [line for path in folder.glob("general/dev.txt") for line in read_lines(path)]))
 
-# %% ../../nbs/recipes/62_default_data.ipynb #f8cb24a8
+# %% ../../nbs/recipes/62_default_data.ipynb #d8e88fd4
 def with_stand_ins(source: str, target: str, rng: np.random.Generator) -> tuple[str, str]:
     "The pair with up to three of its shared words as `X1`, `X2` and `X3`."
     nouns = re.findall(
-        r"(?<= )(?:[A-Z][a-z]{2,}|\d+)\b(?! [A-Z])|\b(?:the|a|my|your) [a-z]{3,}(?=[.,?]| (?:to|in|on|at|is|was|for)\b)",
+        r"(?<= )(?:[A-Z][a-z]{2,}|\d+)\b(?! [A-Z])"
+        r"|\b(?:the|a|my|your) [a-z]{3,}(?=[.,?]| (?:to|in|on|at|is|was|for)\b)",
         source,
     )
     shared = [

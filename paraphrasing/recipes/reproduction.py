@@ -47,7 +47,7 @@ class Scale(NamedTuple):
 _NARROW = {"embedding": 128, "hidden": 256, "latent": 470, "vocabulary": 10_000, "learning_rate": 3e-3}
 SCALES = {"small": Scale(_NARROW, 2000, 256), "paper": Scale({}, 120_000, 32, coco_test=20_000)}
 
-# %% ../../nbs/recipes/60_reproduction.ipynb #95644672
+# %% ../../nbs/recipes/60_reproduction.ipynb #d6a6b70f
 Splits = dict[str, tuple[pl.DataFrame, pl.DataFrame]]  # training pairs and test items, by name
 
 
@@ -64,7 +64,7 @@ def _quora_splits(pairs: pl.DataFrame, authors: Sequence[Table] | None, scale: S
         "authors": (_without(pairs, test), test.select("source", references=pl.concat_list("target"))),
         "clusters": (rest, items),
     }
-    splits = {}
+    splits = Splits()
     for kind, (pool, held) in kinds.items():
         pool = pool.sample(fraction=1, shuffle=True, seed=seed)
         splits |= {

@@ -21,7 +21,7 @@ from ..common.hub import attention_for_any_shape, from_hub
 from ..common.progress import progress
 from ..common.sentences import split_sentences
 
-# %% ../../nbs/recipes/63_teacher.ipynb #837abe72
+# %% ../../nbs/recipes/63_teacher.ipynb #5f90beeb
 class Teacher:
     "A causal language model that continues many texts at once."
 
@@ -50,7 +50,7 @@ class Teacher:
 
     @torch.inference_mode()
     def continued(self, prompts: Sequence[str], most: int | None = None, temperature: float = 0.75) -> list[str]:
-        "A sampled continuation of each prompt: of `most` tokens, or by default about as long as the prompt's own sentence."
+        "A sampled continuation of each prompt: of `most` tokens, or else a little longer than its request."
         results, fixed = [""] * len(prompts), len(self.tokenizer.encode(self.template))
         for rows, ids in self._batches(prompts, most or 30):
             options = {
@@ -79,7 +79,7 @@ class Teacher:
             )
         return list(results.tolist())
 
-# %% ../../nbs/recipes/63_teacher.ipynb #95a3138d
+# %% ../../nbs/recipes/63_teacher.ipynb #f26d4ee4
 _REQUESTS = [
     "Write a short news report about {name}.",
     "Write a short news report about the {thing}, with quotes and figures.",
@@ -90,7 +90,10 @@ _REQUESTS = [
     "Write a casual note to a colleague about the {thing}.",
     "Give short instructions about the {thing}.",
 ]
-_SERVICES = "order,account,payment,delivery,bill,booking,flight,subscription,phone,laptop,password,app,insurance,appointment,rent,internet"
+_SERVICES = (
+    "order,account,payment,delivery,bill,booking,flight,subscription,"
+    "phone,laptop,password,app,insurance,appointment,rent,internet"
+)
 
 
 def _commonest(pattern: str, texts: Sequence[str], count: int) -> list[str]:

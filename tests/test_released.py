@@ -1,0 +1,23 @@
+"""Folders that earlier releases wrote, from the built-in samples. Never make them again: they must keep opening."""
+
+from pathlib import Path
+
+from paraphrasing import Mined, Paraphraser, lookup, train
+from paraphrasing.generation.checkpoints import weights
+
+RELEASED = Path(__file__).with_name("released")
+
+
+def test_a_checkpoint_of_format_1_opens_and_trains_on(tmp_path):
+    old = Paraphraser.load(RELEASED / "checkpoint-1", "cpu")
+    assert (old.checkpoint.language, old.checkpoint.preset.guards) == ("en", ("rare_words", "numbers", "repeats"))
+    assert old("How can I grow rice?")[0].endswith("grow rice?")
+    new = train("sample", tmp_path, init=RELEASED / "checkpoint-1", steps=1)
+    assert weights(new.checkpoint.model).keys() == weights(old.checkpoint.model).keys()
+
+
+def test_a_mined_folder_of_format_1_opens():
+    mined = Mined(RELEASED / "mined-1")
+    assert len(mined) == len(list(mined)) == mined.report["sets"] > 0 and len(mined.pairs("ar"))
+    assert lookup(mined, "good night")[0].paraphrases[0]["text"] == "Sleep well"
+    assert mined.thesaurus.entry("Good night", "en")["target"][0] == "تصبح على خير"

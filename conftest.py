@@ -1,10 +1,13 @@
 """Lets one `pytest` run the notebooks too, each as one test through `nbdev-test`."""
 
+import os
 import subprocess
 import sysconfig
 from pathlib import Path
 
 import pytest
+
+os.environ.setdefault("OMP_NUM_THREADS", "1")  # tests run side by side, and torch's threads would fight for the cores
 
 
 class NotebookRun(pytest.Item):

@@ -417,6 +417,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                                               'paraphrasing/generation/checkpoints.py'),
                                                      'paraphrasing.generation.checkpoints.Lexicon.of': ( 'generation/checkpoints.html#lexicon.of',
                                                                                                          'paraphrasing/generation/checkpoints.py'),
+                                                     'paraphrasing.generation.checkpoints._shortlist': ( 'generation/checkpoints.html#_shortlist',
+                                                                                                         'paraphrasing/generation/checkpoints.py'),
                                                      'paraphrasing.generation.checkpoints.save_tensors': ( 'generation/checkpoints.html#save_tensors',
                                                                                                            'paraphrasing/generation/checkpoints.py'),
                                                      'paraphrasing.generation.checkpoints.set_weights': ( 'generation/checkpoints.html#set_weights',

@@ -29,7 +29,7 @@ def test_outputs_stay_in_step_with_inputs(cli, model):
     assert found[0] == found[4] and found[1]["paraphrases"] == found[2]["paraphrases"] == []
     scores = [one["score"] for one in found[0]["paraphrases"]]
     assert scores and scores == sorted(scores, reverse=True)
-    assert "Input 3 is over this model's 128 tokens" in result.err
+    assert "of over 128 tokens (the first is in input 3)" in result.err
 
 
 def test_a_shortfall_is_a_note_and_no_error(cli, model):
@@ -127,7 +127,7 @@ def test_the_paper_split_is_an_option(cli, tmp_path):
     assert len(kept) + 100 == len(read_pairs("sample")) and set(test["source"]) & set(kept["source"])
 
 
-@pytest.mark.parametrize("preset", [name for name in PRESETS if name != "compact"])
+@pytest.mark.parametrize("preset", [name for name in PRESETS if name not in ("compact", "pretrained")])
 def test_every_preset_learns_two_pairs(tmp_path, preset):
     pairs = [("shut the door", "the door is shut"), ("open the gate", "the gate is open")]
     settings = {"embedding": 16, "hidden": 32, "dropout": 0, "learning_rate": 0.02, "word_dropout": 0}

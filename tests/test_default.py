@@ -99,6 +99,17 @@ def test_training_goes_on_from_it(tmp_path):
     assert tuned.checkpoint.preset.ranker == "meaning" and tuned("Nobody knows why it broke.")
 
 
+def test_the_pretrained_preset_trains_on_a_named_backbone(cli, tmp_path):
+    backbone = ["--preset", "pretrained", "--set", "backbone=facebook/bart-base", "--set", "rank=2"]
+    (pairs := tmp_path / "pairs.tsv").write_text("source\ttarget\nShut the door.\tClose the door.\n")
+    assert (
+        cli("train", pairs, "--out", tmp_path / "run", *backbone, "--steps", 25, "--set", "learning_rate=0.01").status
+        == 0
+    )
+    assert (tmp_path / "run" / "model.safetensors").stat().st_size < 4_000_000
+    assert "Close the door." in Paraphraser.load(tmp_path / "run")("Shut the door.", draws=8)
+
+
 def run(environment, script):
     environment = {k: v for k, v in os.environ.items() if not k.startswith("HF_HUB_")} | environment
     return subprocess.run([sys.executable, *script], env=environment, capture_output=True, text=True)

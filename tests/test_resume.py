@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from paraphrasing import InputError, Paraphraser, train
-from paraphrasing.generation import loop
+from paraphrasing.generation import distributed
 from paraphrasing.generation.curves import read_log
 from paraphrasing.generation.runs import Run
 
@@ -76,7 +76,7 @@ def test_a_run_is_not_resumed_with_other_data_or_options(tmp_path, monkeypatch):
 
 
 def test_a_diverging_run_keeps_its_good_checkpoint(tmp_path, monkeypatch):
-    terms, good = loop.elbo_terms, []
+    terms, good = distributed.elbo_terms, []
 
     def poisoned(*arguments):
         found = terms(*arguments)
@@ -84,7 +84,7 @@ def test_a_diverging_run_keeps_its_good_checkpoint(tmp_path, monkeypatch):
             good.append((tmp_path / "model.safetensors").read_bytes())
         return found._replace(nll=found.nll * float("nan")) if good else found
 
-    monkeypatch.setattr(loop, "elbo_terms", poisoned)
+    monkeypatch.setattr(distributed, "elbo_terms", poisoned)
     with pytest.raises(InputError, match="no longer finite"):
         train("sample", tmp_path, **TINY | {"steps": 40, "evaluations": 8})
     assert [(tmp_path / "model.safetensors").read_bytes()] == good

@@ -77,7 +77,14 @@ def save_tensors(path: Path, tensors: Mapping[str, Tensor], metadata: dict[str, 
     "Replace `path` with a safetensors file, in one step."
     write_file(path, safetensors.torch.save({name: t.cpu().contiguous() for name, t in tensors.items()}, metadata))
 
-# %% ../../nbs/generation/09_checkpoints.ipynb #70314121
+# %% ../../nbs/generation/09_checkpoints.ipynb #551208b4
+def _shortlist(lexicon: Lexicon, tokenizer: Tokenizer) -> list[int]:
+    usual = {word: count for word, count in lexicon.counts.items() if count >= 10 and word not in lexicon.names}
+    forms = [*usual, *(word.capitalize() for word, count in usual.items() if count >= 200)]
+    marks = "I'm we'll he'd you've it's they're don't a; b: c! d% well-known (a), (b). (c)?"
+    return sorted(set(range(1000)).union(*tokenizer.encode([*forms, marks + ' "a", "b". "c," "d."'])))
+
+# %% ../../nbs/generation/09_checkpoints.ipynb #c7536c26
 FORMAT_VERSION = 2
 DEFAULT = Path(str(files("paraphrasing.generation") / "default"))  # the model that ships
 FILES = ("config.json", "model.safetensors", "tokenizer.json", "lexicon.json")
@@ -109,18 +116,10 @@ class Checkpoint:
 
     def for_generation(self) -> "Checkpoint":
         "This checkpoint with its model's fastest form, which a large lexicon gives a shortlist of tokens."
-        shortlist = set[int]()
-        if self.preset.tokenizer == "backbone" and self.lexicon.sentences >= 100_000:
-            usual = {
-                word: count
-                for word, count in self.lexicon.counts.items()
-                if count >= 10 and word not in self.lexicon.names
-            }
-            forms = [*usual, *(word.capitalize() for word, count in usual.items() if count >= 200)]
-            marks = "I'm we'll he'd you've it's they're don't a; b: c! d% well-known (a), (b). (c)?"
-            quotes = '"a", "b". "c," "d."'
-            shortlist = shortlist.union(range(1000), *self.tokenizer.encode([*forms, f"{marks} {quotes}"]))
-        return replace(self, model=self.model.for_generation(shortlist=sorted(shortlist)))
+        listed = self.preset.tokenizer == "backbone" and self.lexicon.sentences >= 100_000
+        return replace(
+            self, model=self.model.for_generation(shortlist=_shortlist(self.lexicon, self.tokenizer) if listed else ())
+        )
 
     def save(self, folder: str | os.PathLike[str]) -> None:
         Path(folder).mkdir(parents=True, exist_ok=True)

@@ -79,7 +79,7 @@ def _with_mined_pairs(data: Any, lang: str | None) -> Any:
         raise InputError(f"No set in {data.folder} has two {lang} phrases. Mine a larger corpus.")
     return pairs
 
-# %% ../../nbs/generation/17_training.ipynb #09965f62
+# %% ../../nbs/generation/17_training.ipynb #7e1c74c6
 def _resolve(given: dict[str, Any], recalled: dict[str, Any]) -> dict[str, Any]:
     "Every option's value."
     defaults = {"preset": "compact", "settings": {}, "seed": 0, "split": "cluster", "paper_pairing": False}
@@ -100,6 +100,8 @@ def _recipe(options: dict[str, Any], recorded: dict[str, Any], start: Checkpoint
         base = replace(
             base, **{name: getattr(PRESETS["pretrained"], name) for name in _FINE_TUNING if base.model == "pretrained"}
         )
+    if start and base.ranker == "meaning" and (options["lang"] or "en")[:2] != "en":
+        base = replace(base, ranker="consensus", guards=PRESETS["pretrained"].guards)
     if on_gpu and base.model in ("compact", "pretrained"):
         base = replace(base, batch_size=256)
     if recorded and recorded["preset"] == options["preset"] and recorded.get("init") == options["init"]:
@@ -115,13 +117,16 @@ def _recipe(options: dict[str, Any], recorded: dict[str, Any], start: Checkpoint
 
 _FINE_TUNING = ("batch_size", "learning_rate", "reverse", "balance")
 
-# %% ../../nbs/generation/17_training.ipynb #a2712aaf
+# %% ../../nbs/generation/17_training.ipynb #4f808e43
 def _first_checkpoint(
     recipe: Preset, start: Checkpoint | None, pairs: pl.DataFrame, lang: str | None, seed: int
 ) -> Checkpoint:
     texts = pl.concat([pairs["source"], pairs["target"]]).unique().sort().to_list()
     if start:
-        return replace(start, preset=recipe, lexicon=start.lexicon + Lexicon.of(texts), language=lang or start.language)
+        new = Lexicon.of(texts)
+        if recipe.model == "pretrained":  # every word of the new pairs gets onto the shortlist
+            new = replace(new, counts={word: max(10, count) for word, count in new.counts.items()})
+        return replace(start, preset=recipe, lexicon=start.lexicon + new, language=lang or start.language)
     with seeded(torch.device("cpu"), seed):
         return Checkpoint.untrained(recipe, texts, lang)
 

@@ -27,7 +27,7 @@ def mean_state(states: Tensor, mask: Tensor) -> Tensor:
     "The mean of each row's `states` where `mask` is true; zero if it never is."
     return (states * mask[:, :, None]).sum(1) / mask.sum(1, keepdim=True).clamp(min=1)
 
-# %% ../../nbs/generation/19_transformer.ipynb #cab60056
+# %% ../../nbs/generation/19_transformer.ipynb #50b863d9
 class Memory(NamedTuple):
     "The encoded sources."
 
@@ -43,7 +43,7 @@ class State(NamedTuple):
     shift: Tensor  # [rows, 1, width], from z
     cache: Any = None
 
-
+# %% ../../nbs/generation/19_transformer.ipynb #dbda81f1
 class Backboned(Model):
     "A model around a Hugging Face encoder-decoder, which a subclass sets as `backbone`, with `shift` to map z."
 

@@ -112,7 +112,7 @@ def mixed(sieved: pl.DataFrame) -> pl.DataFrame:
         rows.append((source, target))
     return pl.DataFrame(rows, schema=["source", "target"], orient="row")
 
-# %% ../../nbs/recipes/64_default_model.ipynb #2d532588
+# %% ../../nbs/recipes/64_default_model.ipynb #0141fd7e
 @dataclass(frozen=True)
 class Parts:
     "The pretrained models that the recipe uses, by name or by folder."
@@ -129,7 +129,7 @@ def _stage(path: Path, make: Callable[[], pl.DataFrame]) -> pl.DataFrame:
     note(f"{path.stem}: {json.dumps(dict(table['origin'].value_counts(sort=True).rows()))}")
     return table
 
-
+# %% ../../nbs/recipes/64_default_model.ipynb #910f9264
 def rebuild(
     data: str | os.PathLike[str],  # The folder of public data
     out: str | os.PathLike[str],

@@ -100,10 +100,19 @@ def test_training_goes_on_from_it(tmp_path):
 
 
 def test_the_pretrained_preset_trains_on_a_named_backbone(cli, tmp_path):
-    backbone = ["--preset", "pretrained", "--set", "backbone=facebook/bart-base", "--set", "rank=2"]
+    backbone = [
+        "--preset",
+        "pretrained",
+        "--set",
+        "backbone=facebook/bart-base",
+        "--set",
+        "rank=2",
+        "--set",
+        "reverse=false",
+    ]
     (pairs := tmp_path / "pairs.tsv").write_text("source\ttarget\nShut the door.\tClose the door.\n")
     assert (
-        cli("train", pairs, "--out", tmp_path / "run", *backbone, "--steps", 25, "--set", "learning_rate=0.01").status
+        cli("train", pairs, "--out", tmp_path / "run", *backbone, "--steps", 25, "--set", "learning_rate=0.003").status
         == 0
     )
     assert (tmp_path / "run" / "model.safetensors").stat().st_size < 4_000_000

@@ -120,8 +120,7 @@ def test_the_pretrained_preset_trains_on_a_named_backbone(cli, tmp_path):
 
 
 def run(environment, script):
-    environment = {k: v for k, v in os.environ.items() if not k.startswith("HF_HUB_")} | environment
-    return subprocess.run([sys.executable, *script], env=environment, capture_output=True, text=True)
+    return subprocess.run([sys.executable, *script], env=os.environ | environment, capture_output=True, text=True)
 
 
 def test_once_downloaded_it_asks_the_hub_nothing(default, server):
@@ -131,6 +130,8 @@ def test_once_downloaded_it_asks_the_hub_nothing(default, server):
 
 
 def test_a_failed_download_is_one_message(server, tmp_path):
-    result = run({"HF_ENDPOINT": server.url, "HF_HOME": str(tmp_path)}, ["-m", "paraphrasing", "generate", "Hello."])
+    result = run(
+        {"HF_ENDPOINT": server.url, "HF_HUB_CACHE": str(tmp_path)}, ["-m", "paraphrasing", "generate", "Hello."]
+    )
     assert result.returncode == 2 and server.requests
     assert "Cannot load the model facebook/bart-base" in result.stderr and "Traceback" not in result.stderr

@@ -5,14 +5,20 @@
 # %% auto #0
 __all__ = ['from_hub', 'attention_for_any_shape']
 
-# %% ../../nbs/common/46a_hub.ipynb #861211b3
+# %% ../../nbs/common/46a_hub.ipynb #28e3e3f5
 import os
 from contextlib import AbstractContextManager, suppress
+from functools import cache
 from typing import Any
 
 from .errors import InputError, note
 
-# %% ../../nbs/common/46a_hub.ipynb #a624b8ce
+# %% ../../nbs/common/46a_hub.ipynb #d3a55f86
+@cache
+def _announce(name: str) -> None:
+    note(f"Downloading {name} from the Hugging Face hub. This happens once.")
+
+
 def _cached(name: str) -> str:
     from huggingface_hub import try_to_load_from_cache
 
@@ -43,7 +49,7 @@ def from_hub(kind: str, name: str, **options: Any) -> Any:
         with suppress(OSError, ValueError):
             return load(offline=True)
         if not os.path.isdir(name):
-            note(f"Downloading {name} from the Hugging Face hub. This happens once.")
+            _announce(name)
         return load(offline=False)
     except (OSError, ValueError) as error:
         mend = "Check its name and your connection, or copy the hub's cache ($HF_HOME) from a machine that has it."

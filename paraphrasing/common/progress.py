@@ -15,10 +15,10 @@ with warnings.catch_warnings(action="ignore"):  # in Jupyter it warns if matplot
     from fastprogress.core import IN_NOTEBOOK, html_progress_bar
     from fastprogress.fastprogress import ProgressBar
 
-# %% ../../nbs/common/44_progress.ipynb #17849e5c
+# %% ../../nbs/common/44_progress.ipynb #55416aa1
 class _StderrBar(ProgressBar):  # type: ignore[misc]
     def on_update(self, val: int, text: str) -> None:
-        if sys.stderr.isatty():
+        if sys.stderr.isatty() and self.total != 1:
             sys.stderr.write(f"\r\x1b[K|{'#' * (20 * val // self.total if self.total else 0):-<20}| {text}"[:80] + "\r")
 
     def on_iter_end(self) -> None:

@@ -4,15 +4,18 @@ project:
 format:
   html:
     theme: cosmo
+    css: styles.css
     toc: true
     html-math-method: mathml
-  commonmark: default
+    format-links: false
 
 website:
+  page-navigation: true
   navbar:
     background: primary
     search: true
   sidebar:
     style: floating
+    collapse-level: 1
 
 metadata-files: [nbdev.yml, sidebar.yml]

@@ -2,114 +2,32 @@ website:
   sidebar:
     contents:
       - index.ipynb
-      - 50_cli.ipynb
-      - 51_api.ipynb
-      - 52_main.ipynb
-      - deviations.ipynb
-      - limits.ipynb
-      - model_card.ipynb
-      - results.ipynb
-      - section: benchmarks
+      - section: Tutorials
+        contents: tutorials/*.ipynb
+      - section: Reference
         contents:
-          - benchmarks/augmentation.ipynb
-          - benchmarks/backbones.ipynb
-          - benchmarks/evaluation_speed.ipynb
-          - benchmarks/generation_speed.ipynb
-          - benchmarks/mining_quality.ipynb
-          - benchmarks/mining_scale.ipynb
-          - benchmarks/training_speed.ipynb
-      - section: common
+          - commands.ipynb
+          - python.ipynb
+          - formats.ipynb
+          - limits.ipynb
+          - results.ipynb
+          - model_card.ipynb
+          - deviations.ipynb
+          - citing.ipynb
+      - section: Generation
+        contents: generation/*.ipynb
+      - section: Evaluation
+        contents: evaluation/*.ipynb
+      - section: Mining
+        contents: mining/*.ipynb
+      - section: Common parts
+        contents: common/*.ipynb
+      - section: Interfaces
         contents:
-          - common/40_errors.ipynb
-          - common/41_files.ipynb
-          - common/41a_folders.ipynb
-          - common/42_layouts.ipynb
-          - common/43_tables.ipynb
-          - common/43a_writing.ipynb
-          - common/44_progress.ipynb
-          - common/45_text.ipynb
-          - common/45a_sentences.ipynb
-          - common/46_downloads.ipynb
-          - common/46a_hub.ipynb
-          - common/47_pairs.ipynb
-          - common/48_splits.ipynb
-          - common/49_sample.ipynb
-      - section: evaluation
-        contents:
-          - evaluation/20_metrics.ipynb
-          - evaluation/20a_meteor.ipynb
-          - evaluation/20b_ter.ipynb
-          - evaluation/20c_java_meteor.ipynb
-          - evaluation/21_evaluate.ipynb
-          - evaluation/21a_entailment.ipynb
-          - evaluation/22_judge.ipynb
-          - evaluation/23_significance.ipynb
-          - evaluation/24_protocol.ipynb
-          - evaluation/25_leakage.ipynb
-          - evaluation/26_ratings.ipynb
-      - section: generation
-        contents:
-          - generation/01_objective.ipynb
-          - generation/02_encoders.ipynb
-          - generation/03_decoder.ipynb
-          - generation/04_model.ipynb
-          - generation/04a_baselines.ipynb
-          - generation/05_compact.ipynb
-          - generation/06_tokenizers.ipynb
-          - generation/07_presets.ipynb
-          - generation/08_batches.ipynb
-          - generation/09_checkpoints.ipynb
-          - generation/09a_distributed.ipynb
-          - generation/10_loop.ipynb
-          - generation/11_runs.ipynb
-          - generation/12_search.ipynb
-          - generation/13_sampling.ipynb
-          - generation/14_guards.ipynb
-          - generation/14a_english.ipynb
-          - generation/14b_markup.ipynb
-          - generation/14c_pieces.ipynb
-          - generation/14d_grammar.ipynb
-          - generation/15_ranking.ipynb
-          - generation/15a_meaning.ipynb
-          - generation/15b_pipeline.ipynb
-          - generation/16_paraphraser.ipynb
-          - generation/16a_sources.ipynb
-          - generation/16b_augmenting.ipynb
-          - generation/17_training.ipynb
-          - generation/18_curves.ipynb
-          - generation/19_transformer.ipynb
-          - generation/19a_quantising.ipynb
-          - generation/19b_pretrained.ipynb
-          - generation/19c_merged.ipynb
-      - section: mining
-        contents:
-          - mining/30_corpora.ipynb
-          - mining/30a_tmx.ipynb
-          - mining/30b_languages.ipynb
-          - mining/31_cleaning.ipynb
-          - mining/32_segmentation.ipynb
-          - mining/33_spelling.ipynb
-          - mining/33a_arabic.ipynb
-          - mining/34_thesaurus.ipynb
-          - mining/34a_passes.ipynb
-          - mining/34b_steps.ipynb
-          - mining/35_closure.ipynb
-          - mining/35a_evidence.ipynb
-          - mining/36_coherent.ipynb
-          - mining/37_sets.ipynb
-          - mining/37a_result.ipynb
-          - mining/38_mine.ipynb
-          - mining/38a_lookup.ipynb
-          - mining/38b_plots.ipynb
-          - mining/39_quality.ipynb
-      - section: recipes
-        contents:
-          - recipes/60_reproduction.ipynb
-          - recipes/61_paper_results.ipynb
-          - recipes/62_default_data.ipynb
-          - recipes/63_teacher.ipynb
-          - recipes/64_default_model.ipynb
-      - section: tutorials
-        contents:
-          - tutorials/1_paraphrase.ipynb
-          - tutorials/2_your_language.ipynb
+          - 50_cli.ipynb
+          - 51_api.ipynb
+          - 52_main.ipynb
+      - section: Recipes
+        contents: recipes/*.ipynb
+      - section: Benchmarks
+        contents: benchmarks/*.ipynb

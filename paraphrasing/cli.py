@@ -6,27 +6,30 @@
 __all__ = ['app', 'generate', 'augment', 'train', 'split', 'evaluate', 'blind', 'ratings', 'mine', 'lookup', 'export', 'sheet',
            'quality', 'reproduce', 'rebuild', 'main']
 
-# %% ../nbs/50_cli.ipynb #cced6cf8
+# %% ../nbs/50_cli.ipynb #59c2b7b8
 import io
 import json
 import sys
 from collections.abc import Iterable, Sequence
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, NoReturn
 
 import typer
 from typer import Argument, Option
 
 from .common.errors import InputError, note
 
-# %% ../nbs/50_cli.ipynb #53d3160a
+# %% ../nbs/50_cli.ipynb #bf771c71
 app = typer.Typer(
     help="Generate, mine and evaluate paraphrases.",
     add_completion=False,
     no_args_is_help=True,
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
+    result_callback=lambda *_, **__: (
+        sys.stdout.flush()
+    ),  # a closed pipe or a full disk must show while it can be handled
 )
 
 _Data = Annotated[list[str], Argument(metavar="DATA...", help="Files of pairs or groups; quora, coco or sample.")]
@@ -191,7 +194,7 @@ def train(
     )  # fmt: skip
     note(f'Done. Try: paraphrasing generate --model {out} "..."')
 
-# %% ../nbs/50_cli.ipynb #164ca32e
+# %% ../nbs/50_cli.ipynb #5b2c1b14
 @app.command()
 def split(
     data: _Data,
@@ -212,7 +215,7 @@ def split(
 
     pairs = read_pairs(data, Reading(encoding, separator, quoting, columns), paper_pairing, seed)
     parts = split_pairs(pairs, dev, test, by, seed)
-    parts.save(out, overwrite)
+    parts.save(out, overwrite, read=data)
     note("Wrote {:,} training pairs, {:,} dev items and {:,} test items.".format(*map(len, parts)))
 
 # %% ../nbs/50_cli.ipynb #8157ae1e
@@ -473,13 +476,24 @@ def rebuild(
 
     note(f'Done. Try: paraphrasing generate --model {rebuild(data, out, commercial, size, device)} "..."')
 
-# %% ../nbs/50_cli.ipynb #ad463dec
+# %% ../nbs/50_cli.ipynb #c3ab11a5
+def _fail(message: str) -> NoReturn:
+    print(f"Error: {message}", file=sys.stderr)
+    sys.exit(2)
+
+
 def main() -> None:
     "The `paraphrasing` program."
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
     try:
         app()
-    except (InputError, OSError) as error:
-        print(f"Error: {error}", file=sys.stderr)
-        sys.exit(2)
+    except KeyboardInterrupt:
+        sys.exit(130)
+    except InputError as error:
+        _fail(str(error))
+    except OSError as error:
+        sys.stdout = io.StringIO()  # else Python tries again to write what is left, and complains
+        _fail(
+            f"Cannot write {error.filename or 'the result'}: {error.strerror or error}. Make room, or choose another place."
+        )

@@ -95,7 +95,7 @@ def test_parquet_keeps_its_types_and_its_formulas_stay_text(model, tmp_path):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ("--out in.csv --overwrite", "is the table being read"),
+        ("--out in.csv --overwrite", "is being read"),
         ("--out old.csv", "--overwrite"),
         ("--out new.xlsx", "Choose from: .csv"),
         ("--out new.csv --column body", "has no column 'body'"),

@@ -39,7 +39,7 @@ def download(url: str) -> Path:
             f"Could not download {url} ({reason}). Try again, or fetch it yourself and give its path."
         ) from None
 
-# %% ../../nbs/common/46_downloads.ipynb #b0de3234
+# %% ../../nbs/common/46_downloads.ipynb #c5828cd3
 DATASETS = {
     "quora": "http://qim.fs.quoracdn.net/quora_duplicate_questions.tsv",
     "coco": "http://images.cocodataset.org/annotations/annotations_trainval2014.zip",
@@ -50,7 +50,11 @@ def zip_members(path: str | os.PathLike[str]) -> list[zipfile.Path]:
     "The files in the archive at `path`, to be read in place."
     with open_bytes(path):
         archive = zipfile.ZipFile(path)
-    return [zipfile.Path(archive, name) for name in sorted(archive.namelist()) if not name.endswith("/")]
+    return [
+        zipfile.Path(archive, name)
+        for name in sorted(archive.namelist())
+        if not name.endswith("/") and "__MACOSX/" not in name
+    ]
 
 
 def dataset_files(name: str | os.PathLike[str]) -> list[File]:

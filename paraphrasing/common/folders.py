@@ -15,7 +15,7 @@ from pathlib import Path
 from .errors import InputError
 from .files import flush, write_file
 
-# %% ../../nbs/common/41a_folders.ipynb #242ca055
+# %% ../../nbs/common/41a_folders.ipynb #0dbe424d
 @contextmanager
 def locked(folder: Path) -> Iterator[None]:
     "Make `folder` if need be, and be its only writer for the length of the block."
@@ -23,13 +23,20 @@ def locked(folder: Path) -> Iterator[None]:
 
     if folder.exists() and not folder.is_dir():
         raise InputError(f"{folder} is a file. Give --out a folder.")
+    is_new = not folder.exists()
     folder.mkdir(parents=True, exist_ok=True)
     try:
         lock = FileLock(folder / ".lock").acquire(timeout=0)
     except Timeout:
         raise InputError(f"Another run is writing to {folder}. Wait for it, or choose another --out.") from None
     with lock:
-        yield
+        try:
+            yield
+        finally:
+            with suppress(OSError):
+                (folder / ".lock").unlink()
+                if is_new:
+                    folder.rmdir()  # only if nothing was written
 
 # %% ../../nbs/common/41a_folders.ipynb #b76f0a05
 @contextmanager
@@ -43,7 +50,7 @@ def claimed_for(folder: Path, settings: Mapping[str, object]) -> Iterator[None]:
             raise InputError(f"{folder} holds other files, or work with other data or settings. Choose another --out.")
         yield
 
-# %% ../../nbs/common/41a_folders.ipynb #5e5473e9
+# %% ../../nbs/common/41a_folders.ipynb #5e0bb4b2
 def finish_replacing(folder: Path) -> None:
     "Move committed files into `folder`, if any are waiting."
     with suppress(FileNotFoundError, NotADirectoryError):
@@ -56,6 +63,7 @@ def finish_replacing(folder: Path) -> None:
 @contextmanager
 def replacing_files(folder: Path) -> Iterator[Path]:
     "An empty folder whose files all take their places in `folder`, which must be locked, if the block ends well."
+    finish_replacing(folder)
     new = folder / ".building"
     shutil.rmtree(new, ignore_errors=True)
     new.mkdir()

@@ -15,10 +15,10 @@ with warnings.catch_warnings(action="ignore"):  # in Jupyter it warns if matplot
     from fastprogress.core import IN_NOTEBOOK, html_progress_bar
     from fastprogress.fastprogress import ProgressBar
 
-# %% ../../nbs/common/44_progress.ipynb #55416aa1
+# %% ../../nbs/common/44_progress.ipynb #17849e5c
 class _StderrBar(ProgressBar):  # type: ignore[misc]
     def on_update(self, val: int, text: str) -> None:
-        if sys.stderr.isatty() and self.total != 1:
+        if sys.stderr.isatty():
             sys.stderr.write(f"\r\x1b[K|{'#' * (20 * val // self.total if self.total else 0):-<20}| {text}"[:80] + "\r")
 
     def on_iter_end(self) -> None:
@@ -41,11 +41,14 @@ class _NotebookBar(ProgressBar):  # type: ignore[misc]
     def on_iter_end(self) -> None:
         self.handle.update({"text/html": ""}, raw=True)
 
-# %% ../../nbs/common/44_progress.ipynb #b25db681
+# %% ../../nbs/common/44_progress.ipynb #dce08d0a
 @contextmanager
-def progress(total: int | None, label: str = "") -> Iterator[Callable[..., None]]:
+def progress(total: int | None, label: str = "", shown: bool = True) -> Iterator[Callable[..., None]]:
     "Show a bar for the length of the block. Call what it yields with the amount done and, if you like, a new label."
-    bar = (_NotebookBar if IN_NOTEBOOK and total != 1 else _StderrBar)(None, total or "noinfer", comment=label)
+    if not shown:
+        yield lambda *_: None
+        return
+    bar = (_NotebookBar if IN_NOTEBOOK else _StderrBar)(None, total or "noinfer", comment=label)
 
     def show(done: int, comment: str = label) -> None:
         bar.comment = comment

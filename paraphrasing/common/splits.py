@@ -5,8 +5,9 @@
 # %% auto #0
 __all__ = ['components', 'clusters', 'Split', 'split_pairs']
 
-# %% ../../nbs/common/48_splits.ipynb #99fbaf35
+# %% ../../nbs/common/48_splits.ipynb #77c598b6
 import os
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,6 +18,8 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from .errors import InputError, check_choice, check_range
+from .files import check_apart
+from .folders import locked, replacing_files
 from .text import folded
 from .writing import check_free, write_table
 
@@ -34,7 +37,7 @@ def clusters(pairs: pl.DataFrame) -> NDArray[np.int32]:
     source = nodes[: len(pairs)]
     return components(np.tile(source, 3), nodes, int(nodes.max()) + 1).take(source)
 
-# %% ../../nbs/common/48_splits.ipynb #14b0d585
+# %% ../../nbs/common/48_splits.ipynb #7fcd27f1
 class Split(NamedTuple):
     "Training pairs, and the held-out items with `source` and `references`."
 
@@ -42,13 +45,15 @@ class Split(NamedTuple):
     dev: pl.DataFrame
     test: pl.DataFrame
 
-    def save(self, folder: str | os.PathLike[str], overwrite: bool = False) -> None:
-        "Write `train.jsonl`, `dev.jsonl` and `test.jsonl` into `folder`."
+    def save(self, folder: str | os.PathLike[str], overwrite: bool = False, read: Iterable[object] = ()) -> None:
+        "Write `train.jsonl`, `dev.jsonl` and `test.jsonl` into `folder`, but never over a file that was `read`."
         paths = [Path(folder, f"{name}.jsonl") for name in self._fields]
+        check_apart(read, paths)
         for path in paths:
             check_free(path, overwrite)
-        for path, part in zip(paths, self, strict=True):
-            write_table(part, path, overwrite)
+        with locked(Path(folder)), replacing_files(Path(folder)) as new:  # parts of two splits must never mix
+            for path, part in zip(paths, self, strict=True):
+                write_table(part, new / path.name)
 
 
 def split_pairs(

@@ -5,15 +5,38 @@
 # %% auto #0
 __all__ = ['Pairs', 'Entailment']
 
-# %% ../../nbs/evaluation/21a_entailment.ipynb #28f29219
-from collections.abc import Sequence
+# %% ../../nbs/evaluation/21a_entailment.ipynb #8e76ef3b
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
 from ..common.hub import attention_for_any_shape, from_hub
 from ..common.progress import progress
 
-# %% ../../nbs/evaluation/21a_entailment.ipynb #b035a9b1
+# %% ../../nbs/evaluation/21a_entailment.ipynb #6abce67a
+def _batches(lengths: Sequence[int], room: int) -> Iterator[list[int]]:
+    "Positions in `lengths`, longest first, in batches of at most `room` tokens."
+    order, done = sorted(range(len(lengths)), key=lambda i: -lengths[i]), 0
+    while done < len(order):
+        width = lengths[order[done]]
+        yield (batch := [i for i in order[done : done + max(1, room // width)] if lengths[i] >= 0.85 * width])
+        done += len(batch)
+
+
+def _chances(network: Any, tokenizer: Any, encodings: list[Any]) -> list[float]:
+    import torch
+
+    for encoding in encodings:
+        encoding.pad(len(encodings[0]), pad_id=tokenizer.pad_token_id)
+    fields = {"input_ids": "ids", "attention_mask": "attention_mask", "token_type_ids": "type_ids"}
+    inputs = {
+        name: torch.tensor([getattr(e, fields[name]) for e in encodings], device=network.device)
+        for name in tokenizer.model_input_names
+    }
+    with torch.inference_mode(), attention_for_any_shape():
+        return list(network(**inputs).logits.float().softmax(1)[:, network.config.label2id["entailment"]].tolist())
+
+# %% ../../nbs/evaluation/21a_entailment.ipynb #c832920c
 Pairs = Sequence[tuple[str, str]]
 
 
@@ -38,35 +61,13 @@ class Entailment:
             from_hub("AutoModelForSequenceClassification", self.name, dtype=dtype).requires_grad_(False).to(self.device)
         )
 
-    def _chances(self, encodings: list[Any]) -> list[float]:
-        import torch
-
-        for encoding in encodings:
-            encoding.pad(len(encodings[0]), pad_id=self.tokenizer.pad_token_id)
-        fields = {"input_ids": "ids", "attention_mask": "attention_mask", "token_type_ids": "type_ids"}
-        inputs = {
-            name: torch.tensor([getattr(e, fields[name]) for e in encodings], device=self.device)
-            for name in self.tokenizer.model_input_names
-        }
-        with torch.inference_mode(), attention_for_any_shape():
-            return list(
-                self.network(**inputs).logits.float().softmax(1)[:, self.network.config.label2id["entailment"]].tolist()
-            )
-
     def _ask(self, pairs: Pairs, shown: bool) -> None:
-        encodings, done = self.tokenizer.backend_tokenizer.encode_batch_fast(pairs), 0
-        order, room = (
-            sorted(range(len(pairs)), key=lambda i: -len(encodings[i])),
-            60_000 if self.device == "cuda" else 500,
-        )
-        with progress(len(pairs) if shown else 1, "pairs") as show:
-            while done < len(order):
-                width = len(encodings[order[done]])
-                batch = [i for i in order[done : done + max(1, room // width)] if len(encodings[i]) >= 0.85 * width]
-                self.known.update(
-                    zip((pairs[i] for i in batch), self._chances([encodings[i] for i in batch]), strict=True)
-                )
-                show(done := done + len(batch))
+        encodings, before = self.tokenizer.backend_tokenizer.encode_batch_fast(pairs), len(self.known)
+        with progress(len(pairs), "pairs", shown) as show:
+            for batch in _batches(list(map(len, encodings)), 60_000 if self.device == "cuda" else 500):
+                chances = _chances(self.network, self.tokenizer, [encodings[i] for i in batch])
+                self.known.update(zip((pairs[i] for i in batch), chances, strict=True))
+                show(len(self.known) - before)
 
     def chances(self, pairs: Pairs, shown: bool = True) -> list[float]:
         "The chance that the first of each pair entails the second. `shown` is for the progress bar."

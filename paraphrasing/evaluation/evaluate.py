@@ -47,7 +47,7 @@ def read_outputs(file: File, sources: Sequence[str], encoding: str = "utf-8") ->
         _texts(line, source, f"{file}, line {number}") for (number, line), source in zip(lines, sources, strict=True)
     ]
 
-# %% ../../nbs/evaluation/21_evaluate.ipynb #10e79ecc
+# %% ../../nbs/evaluation/21_evaluate.ipynb #92b60a77
 _HEADINGS = {
     "bleu": "BLEU",
     "self_bleu": "self-BLEU",
@@ -63,7 +63,7 @@ def _table(corner: str, columns: dict[str, dict[str, str]]) -> str:
         [corner, *columns],
         *([_HEADINGS.get(name, name), *(c[name] for c in columns.values())] for name in next(iter(columns.values()))),
     ]
-    return "\n".join(f"{first:<14}" + "".join(f"{cell:>14}" for cell in rest) for first, *rest in rows)
+    return "\n".join(f"{first:<14}" + "".join(f"{cell:>16}" for cell in rest) for first, *rest in rows)
 
 
 def _cells(values: dict[str, Any], form: str = "{:.1f}") -> dict[str, str]:

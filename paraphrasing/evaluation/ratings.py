@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['ASPECTS', 'write_sheets', 'read_ratings']
 
-# %% ../../nbs/evaluation/26_ratings.ipynb #f0308734
+# %% ../../nbs/evaluation/26_ratings.ipynb #12485768
 import os
 import random
 from collections.abc import Mapping
@@ -14,6 +14,8 @@ from pathlib import Path
 import polars as pl
 
 from ..common.errors import InputError, check_range
+from ..common.files import check_apart
+from ..common.folders import locked, replacing_files
 from ..common.layouts import Dialect
 from ..common.pairs import Reading, read_items
 from ..common.tables import LINE, Table, answer, read_table, require_column
@@ -21,8 +23,20 @@ from ..common.writing import check_free, write_table
 from .evaluate import Given, given_outputs
 from .metrics import check_outputs
 
-# %% ../../nbs/evaluation/26_ratings.ipynb #3241bd36
+# %% ../../nbs/evaluation/26_ratings.ipynb #3ba8c767
 ASPECTS = ("relevance", "readability")
+
+
+def _write(folder: Path, tables: dict[str, pl.DataFrame], inputs: list[object], overwrite: bool) -> None:
+    check_apart(inputs, earlier := [folder / "key.jsonl", *folder.glob("rater-*")])
+    for path in earlier:
+        check_free(path, overwrite)
+    with locked(folder), replacing_files(folder) as new:
+        for name, table in tables.items():
+            write_table(table, new / name)
+    for path in earlier:
+        if path.name not in tables:  # it would not fit the new key
+            path.unlink()
 
 
 def write_sheets(
@@ -49,13 +63,9 @@ def write_sheets(
     key = pl.DataFrame(rng.sample(rows, len(rows)), schema=["system", "input", "output"], orient="row").with_row_index(
         "row", 1
     )
-    for earlier in [Path(out, "key.jsonl"), *Path(out).glob("rater-*")]:
-        check_free(earlier, overwrite)
-        earlier.unlink(missing_ok=True)
-    write_table(key, Path(out, "key.jsonl"))
     blind = key.drop("system").with_columns(pl.lit(None, pl.String).alias(aspect) for aspect in ASPECTS)
-    for rater in range(1, raters + 1):
-        write_table(blind[rng.sample(range(len(key)), len(key))], Path(out, f"rater-{rater}.csv"))
+    sheets = {f"rater-{rater}.csv": blind[rng.sample(range(len(key)), len(key))] for rater in range(1, raters + 1)}
+    _write(Path(out), {"key.jsonl": key} | sheets, [test, *systems.values()], overwrite)
 
 # %% ../../nbs/evaluation/26_ratings.ipynb #66939480
 def _read_sheet(path: Path, key: pl.DataFrame, dialect: Dialect | None) -> pl.DataFrame:

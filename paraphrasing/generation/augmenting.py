@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Chunks', 'augment']
 
-# %% ../../nbs/generation/16b_augmenting.ipynb #ca35d004
+# %% ../../nbs/generation/16b_augmenting.ipynb #13009bfa
 import json
 import math
 import os
@@ -19,15 +19,15 @@ from typing import Any
 import polars as pl
 
 from ..common.errors import InputError, check_range, note
-from ..common.files import File, kind
+from ..common.files import File, check_apart
 from ..common.layouts import Dialect, column_key
 from ..common.progress import progress
-from ..common.tables import LINE, Table, is_file, json_lines, require_column, table_chunks, table_name
+from ..common.tables import LINE, Table, json_lines, require_column, table_chunks, table_format, table_name
 from ..common.text import fold
 from ..common.writing import FORMULA, check_free, table_file, write_chunks
-from .paraphraser import Paraphraser
+from .paraphraser import MAX_N, Paraphraser, loaded
 
-# %% ../../nbs/generation/16b_augmenting.ipynb #c9d6bfd9
+# %% ../../nbs/generation/16b_augmenting.ipynb #59bfd16b
 _ADDED = ("source_row", "augmented")
 
 
@@ -50,7 +50,13 @@ class _Survey:
 
         self.read = read
         self.sizes, self.seen, self.columns = Counter[str](), set[int](), list[str]()
+        self.blank = set[str]()  # the columns that a spreadsheet left: no name, and nothing in them
         for chunk in (rows for rows in read() if len(rows)):
+            if table_format(table) == "cells":
+                unnamed = (
+                    self.blank if self.columns else {name for i, name in enumerate(chunk.columns) if name == str(i)}
+                )
+                self.blank = {name for name in unnamed if not chunk[name].str.len_bytes().sum()}
             self.columns = self.columns or [require_column(chunk, name, table) for name in names]
             if taken := set(_ADDED) & set(chunk.columns):
                 raise InputError(
@@ -74,16 +80,15 @@ class _Survey:
         groups = [str(value).strip() for value in label[0].to_list()] if label else [""] * len(chunk)
         return list(zip(text.cast(str).fill_null(""), groups, strict=True))
 
-# %% ../../nbs/generation/16b_augmenting.ipynb #60e599ca
+# %% ../../nbs/generation/16b_augmenting.ipynb #d61ce95c
 def _wanted(fill: int | str | None, sizes: Counter[str], n: int) -> dict[str, int]:
     "How many new rows each class should get."
     if fill is None:
         return {group: n * size for group, size in sizes.items()}
     if fill != "largest" and not str(fill).isdecimal():
         raise InputError(f"--fill takes a number of rows, or largest, not {fill!r}.")
-    return {
-        group: max(0, (max(sizes.values()) if fill == "largest" else int(fill)) - size) for group, size in sizes.items()
-    }
+    goal = max(sizes.values()) if fill == "largest" else int(fill)
+    return {group: max(0, goal - size) for group, size in sizes.items()}
 
 
 def _new_texts(
@@ -115,7 +120,7 @@ def _new_texts(
                 new[i].append(text)
     return new
 
-# %% ../../nbs/generation/16b_augmenting.ipynb #f3d58b9f
+# %% ../../nbs/generation/16b_augmenting.ipynb #dea44407
 Chunks = Iterator[tuple[pl.DataFrame, list[list[str]]]]  # rows, and the new texts for each
 
 
@@ -147,7 +152,7 @@ def _records(chunks: Chunks, column: str, records: Iterator[tuple[int, Any]]) ->
 
 
 def _both_jsonl(table: Any, out: Path | None) -> bool:
-    return is_file(table) and kind(table) in (".jsonl", ".ndjson") and kind(out or "") == ".jsonl"
+    return table_format(table) == table_format(out) == "jsonl"
 
 
 def _write(chunks: Chunks, column: str, table: Any, out: Path, overwrite: bool, encoding: str) -> None:
@@ -155,8 +160,7 @@ def _write(chunks: Chunks, column: str, table: Any, out: Path, overwrite: bool, 
         with table_file(out, overwrite) as stream:
             stream.writelines(_records(chunks, column, json_lines(table, encoding)))
     else:
-        from_cells = is_file(table) and kind(table) not in (".jsonl", ".ndjson", ".json", ".parquet", ".pq")
-        write_chunks(_frames(chunks, column), out, overwrite, inert=not from_cells)
+        write_chunks(_frames(chunks, column), out, overwrite, inert=table_format(table) != "cells")
 
 
 def _as_given(table: Any, frame: pl.DataFrame, column: str) -> Any:
@@ -171,13 +175,12 @@ def _as_given(table: Any, frame: pl.DataFrame, column: str) -> Any:
     grown[name] = texts.mask(frame["augmented"].to_numpy(), frame[column].to_numpy())
     return grown.assign(**{name: frame[name].to_numpy() for name in _ADDED})
 
-# %% ../../nbs/generation/16b_augmenting.ipynb #4a3d6920
+# %% ../../nbs/generation/16b_augmenting.ipynb #80d325e9
 def _check_out(table: Any, out: Path | None, overwrite: bool) -> None:
     if isinstance(table, str) and table == "-":
         raise InputError("augment reads its table twice, so it needs a file and not standard input.")
-    if out and out.exists() and is_file(table) and os.path.exists(table) and out.samefile(table):
-        raise InputError(f"{out} is the table being read. Choose another --out.")
     if out:
+        check_apart([table], [out])
         check_free(out, overwrite)
 
 
@@ -196,22 +199,19 @@ def augment(
     **options: Any,  # As for calling a `Paraphraser`
 ) -> Any:
     "Add paraphrased rows to `table`."
-    check_range("-n", n, 1, 250)
+    check_range("-n", n, 1, MAX_N)
     if fill is not None and label is None:
         raise InputError("--fill needs --label, the column of classes.")
     _check_out(table, path := None if out is None else Path(out), overwrite)
     survey = _Survey(table, column, label, dialect := reading or Dialect(), _both_jsonl(table, path))
     wanted, total = _wanted(fill, survey.sizes, n), survey.sizes.total()
-    paraphraser, asked = (
-        model if isinstance(model, Paraphraser) else Paraphraser.load(model, device),
-        sum(wanted.values()),
-    )
+    paraphraser, asked = loaded(model, device), sum(wanted.values())
 
     def chunks() -> Chunks:
         with progress(total, "rows") as show:
             for chunk in (part for rows in survey.read() for part in rows.iter_slices(256)):
                 yield (
-                    chunk,
+                    chunk.drop(survey.blank),
                     _new_texts(
                         survey.rows(chunk), survey, wanted, lambda texts: paraphraser(texts, n, quiet=True, **options)
                     ),

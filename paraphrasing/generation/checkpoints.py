@@ -84,12 +84,29 @@ def _shortlist(lexicon: Lexicon, tokenizer: Tokenizer) -> list[int]:
     marks = "I'm we'll he'd you've it's they're don't a; b: c! d% well-known (a), (b). (c)?"
     return sorted(set(range(1000)).union(*tokenizer.encode([*forms, marks + ' "a", "b". "c," "d."'])))
 
-# %% ../../nbs/generation/09_checkpoints.ipynb #c7536c26
+# %% ../../nbs/generation/09_checkpoints.ipynb #621805e8
 FORMAT_VERSION = 2
 DEFAULT = Path(str(files("paraphrasing.generation") / "default"))  # the model that ships
 FILES = ("config.json", "model.safetensors", "tokenizer.json", "lexicon.json")
 
 
+def _read(folder: Path) -> tuple[Model, Tokenizer, Lexicon, Preset, str | None]:
+    config = json.loads((folder / "config.json").read_bytes())
+    if (version := config["format_version"]) > FORMAT_VERSION:
+        raise InputError(f"{folder} has the newer checkpoint format {version}. Upgrade paraphrasing.")
+    preset = Preset.from_json(config["preset"])
+    if preset.tokenizer in TOKENIZERS:
+        tokenizer = Tokenizer(tokenizers.Tokenizer.from_buffer((folder / "tokenizer.json").read_bytes()))
+    else:
+        tokenizer = backbone_tokenizer(preset.sizes["backbone"])
+    with torch.random.fork_rng([]):
+        model = model_class(preset.model)(tokenizer.vocabulary, **preset.sizes)
+    set_weights(model, safetensors.torch.load_file(folder / "model.safetensors"))
+    stored = json.loads((folder / "lexicon.json").read_bytes())
+    lexicon = Lexicon(stored["sentences"], stored["counts"], frozenset(stored.get("names", ())))
+    return model.eval(), tokenizer, lexicon, preset, config["language"]
+
+# %% ../../nbs/generation/09_checkpoints.ipynb #135ced61
 @dataclass
 class Checkpoint:
     "All that it takes to paraphrase."
@@ -141,21 +158,15 @@ class Checkpoint:
             problem = f"it has no {missing[0]}" if Path(folder).is_dir() else "there is no such folder"
             raise InputError(f"{folder} is not a checkpoint: {problem}. Give the --out folder of `paraphrasing train`.")
         try:
-            config = json.loads(Path(folder, "config.json").read_bytes())
-            if (version := config["format_version"]) > FORMAT_VERSION:
-                raise InputError(f"{folder} has the newer checkpoint format {version}. Upgrade paraphrasing.")
-            preset = Preset(**config["preset"] | {"guards": tuple(config["preset"]["guards"])})
-            if preset.tokenizer in TOKENIZERS:
-                tokenizer = Tokenizer(tokenizers.Tokenizer.from_buffer(Path(folder, "tokenizer.json").read_bytes()))
-            else:
-                tokenizer = backbone_tokenizer(preset.sizes["backbone"])
-            with torch.random.fork_rng([]):
-                model = model_class(preset.model)(tokenizer.vocabulary, **preset.sizes)
-            set_weights(model, safetensors.torch.load_file(Path(folder, "model.safetensors")))
-            stored = json.loads(Path(folder, "lexicon.json").read_bytes())
-            lexicon = Lexicon(stored["sentences"], stored["counts"], frozenset(stored.get("names", ())))
-            return cls(model.eval(), tokenizer, lexicon, preset, config["language"])
+            return cls(*_read(Path(folder)))
         except InputError:
             raise
-        except (ValueError, KeyError, TypeError, FileNotFoundError, safetensors.SafetensorError) as error:
+        except (
+            ValueError,
+            KeyError,
+            TypeError,
+            AttributeError,
+            FileNotFoundError,
+            safetensors.SafetensorError,
+        ) as error:
             raise InputError(f"{folder} is a damaged checkpoint ({error!r}). Copy or train it again.") from None

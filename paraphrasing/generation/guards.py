@@ -23,20 +23,22 @@ from paraphrasing.generation.english import (
 )
 from .grammar import no_new_slips
 
-# %% ../../nbs/generation/14_guards.ipynb #986a4f32
+# %% ../../nbs/generation/14_guards.ipynb #4add1723
+def _whole_characters(source: str, text: str) -> bool:
+    return text.count("\ufffd") <= source.count("\ufffd")
+
+
 def same_rare_words(source: str, text: str, lexicon: Lexicon) -> bool:
     "No rare word is lost, and none is invented."
     changed = set(words(source)) ^ set(words(text))
-    return not any(map(lexicon.is_rare, changed)) and text.count("\ufffd") <= source.count("\ufffd")
+    return not any(map(lexicon.is_rare, changed)) and _whole_characters(source, text)
 
-# %% ../../nbs/generation/14_guards.ipynb #efdf0f96
+# %% ../../nbs/generation/14_guards.ipynb #dc33f2b6
 def same_unseen_words(source: str, text: str, lexicon: Lexicon) -> bool:
     "No word that training never showed is lost, and none is invented."
-    return set(words(source)) ^ set(words(text)) <= lexicon.counts.keys() and text.count("\ufffd") <= source.count(
-        "\ufffd"
-    )
+    return set(words(source)) ^ set(words(text)) <= lexicon.counts.keys() and _whole_characters(source, text)
 
-# %% ../../nbs/generation/14_guards.ipynb #f462b923
+# %% ../../nbs/generation/14_guards.ipynb #ba33c8d1
 _NAME = re.compile(r"(?<=[\w,;] )[A-Z]\w+(?: [A-Z]\w+)*|\w+[A-Z]\w*")
 
 
@@ -52,7 +54,7 @@ def same_names(source: str, text: str, lexicon: Lexicon) -> bool:
     before, after = (f" {' '.join(words(t))} " for t in (source, text))
     kept = _names(source, lexicon) + [word for word in words(source) if word not in lexicon.counts]
     new = {word for name in _names(text, lexicon) for word in name.split()} - set(before.split())
-    return all(f" {name} " in after for name in kept) and not new and text.count("\ufffd") <= source.count("\ufffd")
+    return all(f" {name} " in after for name in kept) and not new and _whole_characters(source, text)
 
 
 def same_quotes(source: str, text: str, lexicon: Lexicon) -> bool:

@@ -17,7 +17,7 @@ from ..evaluation.metrics import word_distance
 from .quantising import can_quantise, quantise
 from .ranking import Paraphrase
 
-# %% ../../nbs/generation/15a_meaning.ipynb #3cd24d8a
+# %% ../../nbs/generation/15a_meaning.ipynb #9a0cf4e6
 LEAST = 0.9
 
 
@@ -25,10 +25,10 @@ def _next(source: str, waiting: list[Paraphrase], taken: list[Paraphrase], n: in
     "Remove from `waiting` the candidates that would make up `n` if all of them passed."
     chosen = list[Paraphrase]()
     for one in waiting:
-        others = [source, *(text for text, _ in taken + chosen if word_distance(text, source) >= gap)]
-        if len(held := taken + chosen) < n and (
-            not held or all(word_distance(one.text, other) >= gap for other in others)
-        ):
+        if len(held := taken + chosen) >= n:
+            break
+        others = [source, *(text for text, _ in held if word_distance(text, source) >= gap)]
+        if not held or all(word_distance(one.text, other) >= gap for other in others):
             chosen.append(one)
     for one in chosen:
         waiting.remove(one)

@@ -17,9 +17,9 @@ from .checkpoints import Checkpoint, Lexicon
 from .english import dressed_like, dressed_up
 from .markup import MARKUP, MARKUP_OR_FOREIGN, Masked, mask
 
-# %% ../../nbs/generation/14c_pieces.ipynb #6e91ebe8
+# %% ../../nbs/generation/14c_pieces.ipynb #e0a18b12
 def is_known_language(text: str, lexicon: Lexicon) -> bool:
-    "Whether over two thirds of the ordinary words of `text` are known, and one of them is common."
+    "Whether `text` is in the language of the training sentences."
     first, *rest = text.split()
     ordinary = words(" ".join([first, *(word for word in rest if not word[0].isupper() or text.istitle())]))
     shares = [lexicon.counts.get(word, 0) / lexicon.sentences for word in ordinary if word.isalpha() and word != "x"]
@@ -32,7 +32,7 @@ def is_known_language(text: str, lexicon: Lexicon) -> bool:
         or min(shares, default=0) >= 3e-5
     )
 
-# %% ../../nbs/generation/14c_pieces.ipynb #b951431c
+# %% ../../nbs/generation/14c_pieces.ipynb #0ab7feae
 class Piece(NamedTuple):
     "One sentence of a text."
 
@@ -47,17 +47,23 @@ class Piece(NamedTuple):
         return self.masked.restored(dressed_like(self.masked.text, output) if self.dressed else output)
 
 
+_LETTER = re.compile(r"[^\W\d_]")
+
+
 def _piece(sentence: str, checkpoint: Checkpoint) -> Piece:
     guards, tidy = checkpoint.preset.guards, sentence.strip()
     masked = (
         mask(tidy, MARKUP_OR_FOREIGN if "language" in guards else MARKUP) if "markup" in guards else Masked(tidy, {})
     )
-    shown = masked.text if re.search(r"[^\W\d_]", MARKUP.sub("", masked.text) if masked.spans else tidy) else ""
-    shown = dressed_up(shown) if shown and "fragments" in guards else shown
-    has_words = re.search(r"[^\W\d_]", MARKUP.sub("", tidy))
-    foreign = bool("language" in guards and has_words and not (shown and is_known_language(shown, checkpoint.lexicon)))
-    label = "fragments" in guards and tidy.isalpha()  # one bare word, such as a heading, gives no context to go by
-    return Piece(sentence, masked, "" if foreign or label else shown, "fragments" in guards, foreign)
+    dress, shown = "fragments" in guards, ""
+    if _LETTER.search(MARKUP.sub("", masked.text) if masked.spans else tidy):
+        shown = dressed_up(masked.text) if dress else masked.text
+    foreign = False
+    if "language" in guards and _LETTER.search(MARKUP.sub("", tidy)):
+        foreign = not shown or not is_known_language(shown, checkpoint.lexicon)
+    if foreign or dress and tidy.isalpha():  # one bare word, such as a heading, gives no context to go by
+        shown = ""
+    return Piece(sentence, masked, shown, dress, foreign)
 
 # %% ../../nbs/generation/14c_pieces.ipynb #c0b36918
 STEPS = ("sentences", "markup", "language", "fragments")  # the guards that are not tests of a candidate

@@ -43,7 +43,7 @@ def model_class(name: str) -> type[Model]:
         found = getattr(import_module(f"paraphrasing.generation.{module}"), attribute)
     return found
 
-# %% ../../nbs/generation/07_presets.ipynb #47e7ba0b
+# %% ../../nbs/generation/07_presets.ipynb #e5bc3498
 @dataclass(frozen=True)
 class Preset:
     "A network, its tokens, its objective and its optimiser."
@@ -76,6 +76,11 @@ class Preset:
         }.items():
             check_range(name, getattr(self, name), low)
         self.objective()
+
+    @classmethod
+    def from_json(cls, values: dict[str, Any]) -> "Preset":
+        "The preset that was stored as `values`."
+        return replace(cls(**values), guards=tuple(values["guards"]))
 
     def objective(self) -> Objective:
         return Objective(self.anneal, self.free_bits, self.word_dropout)

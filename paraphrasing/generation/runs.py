@@ -29,7 +29,7 @@ from .distributed import from_first, rank
 from .loop import Budget, Diverged, Trainer
 from .objective import active_units
 
-# %% ../../nbs/generation/11_runs.ipynb #bf49ab3d
+# %% ../../nbs/generation/11_runs.ipynb #608eaafc
 @dataclass
 class History:
     "What a run has measured so far."
@@ -45,6 +45,7 @@ class Run:
     def __init__(self, folder: str | os.PathLike[str]) -> None:
         self.folder = Path(folder)
         self.state = self.folder / "resume.safetensors"
+        self.files = [self.folder / name for name in ("run.json", self.state.name, *FILES, "log.jsonl")]
 
     def record(self) -> dict[str, Any]:
         "The contents of `run.json`; empty if there is none."
@@ -68,8 +69,8 @@ class Run:
         "Hold the folder for a run with `options`, and yield whether there is work left. A clean exit finishes the run."
         with locked(self.folder):
             if overwrite:
-                for name in ("run.json", self.state.name, *FILES, "log.jsonl"):
-                    (self.folder / name).unlink(missing_ok=True)
+                for path in self.files:
+                    path.unlink(missing_ok=True)
             record, options = self.record(), json.loads(json.dumps(options))
             if record and (changed := [name for name in options if options[name] != record["options"].get(name)]):
                 mend = "Repeat its command, choose another --out, or pass --overwrite."
@@ -111,7 +112,7 @@ def _log_row(trainer: Trainer, batches: Batches, history: History) -> dict[str, 
         "dev_ibleu": None,
     }
 
-# %% ../../nbs/generation/11_runs.ipynb #5091aeb6
+# %% ../../nbs/generation/11_runs.ipynb #df8a5137
 def _keep_if_best(
     run: Run, checkpoint: Checkpoint, log: list[dict[str, Any]], score: Callable[[], float | None]
 ) -> None:
@@ -142,7 +143,7 @@ def fit(
     stream = batches.starting_at(trainer.steps, trainer.model.device)
     spent = logged = budget.spent(trainer.steps, history.seconds, batches.per_epoch)
     first, ahead = int(spent * 1000), 20 if trainer.model.device.type == "cuda" else 1
-    with progress(1 if rank() else 1000 - first) as show:
+    with progress(1000 - first, shown=not rank()) as show:
         while spent < 1:
             trainer.launch(*next(stream), spent)
             history.seconds = from_first(time.monotonic() - start)

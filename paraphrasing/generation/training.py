@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['dev_ibleu', 'train']
 
-# %% ../../nbs/generation/17_training.ipynb #7ae61517
+# %% ../../nbs/generation/17_training.ipynb #7734f1bf
 import hashlib
 import math
 import os
@@ -20,6 +20,7 @@ import torch
 
 from ..common.downloads import DATASETS
 from ..common.errors import InputError, check_choice, check_range, note
+from ..common.files import check_apart
 from ..common.pairs import Reading, read_items, read_pairs
 from ..common.splits import split_pairs
 from ..common.tables import Table, is_file
@@ -79,7 +80,7 @@ def _with_mined_pairs(data: Any, lang: str | None) -> Any:
         raise InputError(f"No set in {data.folder} has two {lang} phrases. Mine a larger corpus.")
     return pairs
 
-# %% ../../nbs/generation/17_training.ipynb #7e1c74c6
+# %% ../../nbs/generation/17_training.ipynb #8536d1b9
 def _resolve(given: dict[str, Any], recalled: dict[str, Any]) -> dict[str, Any]:
     "Every option's value."
     defaults = {"preset": "compact", "settings": {}, "seed": 0, "split": "cluster", "paper_pairing": False}
@@ -93,19 +94,29 @@ def _resolve(given: dict[str, Any], recalled: dict[str, Any]) -> dict[str, Any]:
     return options
 
 
+def _inherited(preset: Preset, lang: str | None) -> Preset:
+    "The `preset` of a checkpoint, for going on from it."
+    usual = PRESETS["pretrained"]
+    if preset.model == "pretrained":
+        preset = replace(
+            preset,
+            batch_size=usual.batch_size,
+            learning_rate=usual.learning_rate,
+            reverse=usual.reverse,
+            balance=usual.balance,
+        )
+    if preset.ranker == "meaning" and (lang or "en")[:2] != "en":
+        preset = replace(preset, ranker=usual.ranker, guards=usual.guards)
+    return preset
+
+
 def _recipe(options: dict[str, Any], recorded: dict[str, Any], start: Checkpoint | None, on_gpu: bool) -> Preset:
     "The preset that `options` come to. A run that is under way keeps the one that it `recorded`."
-    base = start.preset if start else PRESETS[options["preset"]]
-    if start:
-        base = replace(
-            base, **{name: getattr(PRESETS["pretrained"], name) for name in _FINE_TUNING if base.model == "pretrained"}
-        )
-    if start and base.ranker == "meaning" and (options["lang"] or "en")[:2] != "en":
-        base = replace(base, ranker="consensus", guards=PRESETS["pretrained"].guards)
+    base = _inherited(start.preset, options["lang"]) if start else PRESETS[options["preset"]]
     if on_gpu and base.model in ("compact", "pretrained"):
         base = replace(base, batch_size=256)
     if recorded and recorded["preset"] == options["preset"] and recorded.get("init") == options["init"]:
-        base = Preset(**recorded["preset values"] | {"guards": tuple(recorded["preset values"]["guards"])})
+        base = Preset.from_json(recorded["preset values"])
     recipe = base.override(
         options["settings"] | ({} if options["batch_size"] is None else {"batch_size": options["batch_size"]})
     )
@@ -114,10 +125,7 @@ def _recipe(options: dict[str, Any], recorded: dict[str, Any], start: Checkpoint
         raise InputError("--init keeps its model's sizes and tokenizer, so --set cannot change them.")
     return recipe
 
-
-_FINE_TUNING = ("batch_size", "learning_rate", "reverse", "balance")
-
-# %% ../../nbs/generation/17_training.ipynb #4f808e43
+# %% ../../nbs/generation/17_training.ipynb #6cdbb43c
 def _first_checkpoint(
     recipe: Preset, start: Checkpoint | None, pairs: pl.DataFrame, lang: str | None, seed: int
 ) -> Checkpoint:
@@ -132,11 +140,13 @@ def _first_checkpoint(
 
 
 def _with_suitable_guards(checkpoint: Checkpoint, pairs: pl.DataFrame) -> Checkpoint:
-    guards, sample = checkpoint.preset.guards, pairs.gather_every(1 + len(pairs) // 2000)["source", "target"].rows()
+    if "rare_words" not in (guards := checkpoint.preset.guards):
+        return checkpoint
+    sample = pairs.gather_every(1 + len(pairs) // 2000)["source", "target"].rows()
     kept = [
         word in words(target) for source, target in sample for word in words(source) if checkpoint.lexicon.is_rare(word)
     ]
-    if "rare_words" not in guards or 4 * sum(kept) >= len(kept):
+    if 4 * sum(kept) >= len(kept):
         return checkpoint
     note("These pairs seldom keep a rare word, so this model need keep only words that it has never seen.")
     return replace(
@@ -147,17 +157,14 @@ def _with_suitable_guards(checkpoint: Checkpoint, pairs: pl.DataFrame) -> Checkp
 def _carry_out(
     run: Run,
     options: dict[str, Any],
+    budget: Budget,
     overwrite: bool,
     checkpoint: Checkpoint,
     pairs: pl.DataFrame,
     items: pl.DataFrame,
     precision: str,
 ) -> None:
-    recipe, seed, budget = (
-        checkpoint.preset,
-        options["seed"],
-        Budget(options["epochs"], options["steps"], options["minutes"]),
-    )
+    recipe, seed = checkpoint.preset, options["seed"]
     batches = Batches(
         pairs, checkpoint.tokenizer, recipe.batch_size, seed, recipe.reverse, recipe.balance, recipe.max_tokens
     )
@@ -177,7 +184,7 @@ def _carry_out(
         count = options["evaluations"] or min(10, max(2, int(length)))
         fit(run, checkpoint, trainer, batches, budget, lambda: dev_ibleu(checkpoint, items), count)
 
-# %% ../../nbs/generation/17_training.ipynb #e8bcea32
+# %% ../../nbs/generation/17_training.ipynb #e68d720c
 def train(
     data: Table | Mined,  # A table of pairs or groups; `quora`, `coco` or `sample`; a mined folder; or a list of these
     out: str | os.PathLike[str],  # The run's folder
@@ -215,7 +222,8 @@ def train(
     given |= {"paper_pairing": paper_pairing, "evaluations": evaluations, "batch_size": batch_size}
     recorded = {} if overwrite else run.record().get("options", {})
     options = _resolve(given, recorded if resume else {})
-    Budget(options["epochs"], options["steps"], options["minutes"])
+    budget = Budget(options["epochs"], options["steps"], options["minutes"])
+    check_apart([*(data if isinstance(data, list | tuple) else [data]), dev], run.files)
     if options["init"] and Path(options["init"]).resolve() == run.folder.resolve():
         raise InputError("--out would replace the model that --init starts from. Choose another --out.")
     with joined(place):
@@ -229,5 +237,5 @@ def train(
             checkpoint if "guards" in options["settings"] or recorded else _with_suitable_guards(checkpoint, pairs)
         )
         checkpoint.model.to(place)
-        _carry_out(run, options, overwrite, checkpoint, pairs, items.head(recipe.dev_items), precision)
+        _carry_out(run, options, budget, overwrite, checkpoint, pairs, items.head(recipe.dev_items), precision)
     return Paraphraser.load(out, device)

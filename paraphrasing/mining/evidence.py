@@ -17,23 +17,25 @@ from scipy.special import expit
 from ..common.text import WORD
 from .cleaning import plain_words
 
-# %% ../../nbs/mining/35a_evidence.ipynb #160c5642
+# %% ../../nbs/mining/35a_evidence.ipynb #ace62d0b
 _COLUMNS = 1 << 21
+
+
+def _ones(lists: pl.Series, columns: pl.Series, width: int) -> csr_array:
+    starts = np.append(0, lists.list.len().cum_sum()).astype(np.int32)
+    return csr_array(
+        (np.ones(len(columns), np.float32), columns.to_numpy().astype(np.int32), starts), shape=(len(lists), width)
+    )
 
 
 def _rows(phrases: pl.Series) -> csr_array:
     "A row for each phrase, with a 1 for each of its stems."
+    spaced = phrases.str.split(" ")
+    first = (keys := (flat := spaced.explode()).hash()).arg_unique()
     words = plain_words(pl.first()).str.replace_all(r"(^|\W)(?:[وف]?[بك]?ال|لل)(\w\w)", "$1$2").str.extract_all(WORD)
-    stems = (
-        phrases.to_frame()
-        .select(words.list.eval(pl.element().str.head(5).hash() % _COLUMNS).list.unique().list.sort())
-        .to_series()
-    )
-    starts, columns = (
-        np.append(0, stems.list.len().cum_sum()).astype(np.int64),
-        stems.explode().drop_nulls().to_numpy().astype(np.int32),
-    )
-    return csr_array((np.ones(len(columns), np.float32), columns, starts), shape=(len(phrases), _COLUMNS))
+    stems = flat[first].to_frame().select(words.list.eval(pl.element().str.head(5).hash() % _COLUMNS)).to_series()
+    which = keys.replace_strict(keys[first], np.arange(len(first)), return_dtype=pl.Int32)
+    return (_ones(spaced, which, len(first)) @ _ones(stems, stems.explode().drop_nulls(), _COLUMNS)).sign()
 
 # %% ../../nbs/mining/35a_evidence.ipynb #69188859
 def _log_ratio(links: pl.DataFrame) -> pl.Series:

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['mine']
 
-# %% ../../nbs/mining/38_mine.ipynb #6621200f
+# %% ../../nbs/mining/38_mine.ipynb #b7933f72
 import os
 import shutil
 from collections.abc import Iterator, Sequence
@@ -16,6 +16,7 @@ from typing import Any
 import polars as pl
 
 from ..common.errors import InputError, check_choice, check_range, note
+from ..common.files import check_apart
 from ..common.folders import finish_replacing, locked, replacing_files
 from ..common.pairs import Reading
 from ..common.tables import Table
@@ -52,7 +53,7 @@ def _grown(thesaurus: Path, settings: dict[str, Any], wrong: pl.DataFrame | None
         return coherent(links)
     return within_hops(links.collect(), settings["hops"]) if settings["hops"] else closure(links.collect())
 
-# %% ../../nbs/mining/38_mine.ipynb #e01c926a
+# %% ../../nbs/mining/38_mine.ipynb #0e9997d0
 def mine(
     corpus: Table,  # Two Moses files; a .zip, .tmx or table; a data frame; or `NAME@VERSION` from OPUS
     langs: Sequence[str],  # Two language codes
@@ -76,6 +77,9 @@ def mine(
         raise InputError("--hops is a limit of --method closure.")
     folder, reading, min_count = Path(out), reading or Reading(), min_count or (2 if method == "closure" else 1)
     settings = {"langs": list(langs), "method": method, "min_count": min_count, "hops": hops, "spelling": spelling}
+    check_apart(
+        [*(corpus[:2] if isinstance(corpus, list | tuple) else [corpus]), block], (folder / name for name in FILES)
+    )
     with locked(folder):
         finish_replacing(folder)
         if not overwrite and (taken := [name for name in FILES if (folder / name).exists()]):

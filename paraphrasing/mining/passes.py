@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['clean_shard', 'pair_shard', 'link_shard', 'build_thesaurus']
 
-# %% ../../nbs/mining/34a_passes.ipynb #33f6dfde
+# %% ../../nbs/mining/34a_passes.ipynb #b496b16f
 import hashlib
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -21,17 +21,13 @@ from ..common.progress import progress
 from .cleaning import clean
 from .segmentation import REASONS, segment
 from .spelling import add_counts, count_pairs, count_words, find_mends, mend
-from .steps import Workers, once, put, threads
+from .steps import Workers, get, once, put, threads
 from .thesaurus import column_names, deal, total_first, total_second
 
-# %% ../../nbs/mining/34a_passes.ipynb #88316cc2
-def _read(path: Path, columns: list[str] | None = None) -> pl.DataFrame:
-    return pl.read_parquet(path, columns=columns, glob=False)
-
-
+# %% ../../nbs/mining/34a_passes.ipynb #11144c55
 def clean_shard(path: Path) -> None:
     "Write the cleaned lines of the raw shard beside `path` to `path`, and their word counts beside it."
-    lines = _read(path.with_suffix(".raw")).lazy().select(clean(pl.col("a", "b"))).collect(engine="streaming")
+    lines = get(path.with_suffix(".raw")).lazy().select(clean(pl.col("a", "b"))).collect(engine="streaming")
     put(path, lines)
     for side in "ab":
         put(path.with_suffix(f".{side}"), count_words(lines[side]))
@@ -39,10 +35,7 @@ def clean_shard(path: Path) -> None:
 
 def pair_shard(path: Path, side: str, stage: Path) -> None:
     "Count, in the shard at `path`, the pairs of words that spelling asks about."
-    put(
-        stage / f"{path.stem}.{side}",
-        count_pairs(_read(path, [side])[side], _read(stage / f"pairs.{side}").to_series()),
-    )
+    put(stage / f"{path.stem}.{side}", count_pairs(get(path, [side])[side], get(stage / f"pairs.{side}").to_series()))
 
 
 def _examples(dropped: pl.DataFrame) -> pl.DataFrame:
@@ -53,16 +46,16 @@ def link_shard(
     path: Path, langs: Sequence[str], stage: Path, partitions: int
 ) -> tuple[dict[str, int], list[dict[str, Any]]]:
     "Deal out the links of the shard at `path`. Returns what was met, kept and dropped, and examples of the drops."
-    lines = _read(path)
+    lines = get(path)
     phrases, dropped, met = segment(
-        lines.with_columns(mend(lines[side], _read(stage / f"mends.{side}")) for side in "ab"), langs
+        lines.with_columns(mend(lines[side], get(stage / f"mends.{side}")) for side in "ab"), langs
     )
     deal(phrases.group_by("a", "b").len("count").cast({"count": pl.Int64}), "a", partitions, stage, path.stem)
     return met | {"kept": len(phrases)} | dict(dropped["reason"].value_counts().iter_rows()), _examples(
         dropped
     ).to_dicts()
 
-# %% ../../nbs/mining/34a_passes.ipynb #11cce766
+# %% ../../nbs/mining/34a_passes.ipynb #b9fad208
 def _digest(*parts: object) -> str:
     return hashlib.sha256(repr((version("paraphrasing"), pl.__version__, *parts)).encode()).hexdigest()[:24]
 
@@ -73,7 +66,7 @@ def _cleaned(blocks: Iterable[pl.DataFrame], work: Path, workers: Workers) -> di
 
     def jobs() -> Iterator[tuple[Any, ...]]:
         for number, block in enumerate(blocks):
-            path = work / f"{_digest(number, hashlib.sha256(block.hash_rows().to_numpy().tobytes()).digest())}.parquet"
+            path = work / f"{_digest(number, hashlib.sha256(block.hash_rows().to_numpy().tobytes()).digest())}.arrow"
             shards[path] = len(block)
             if path.with_suffix(".done").exists():
                 reused.append(path)
@@ -97,15 +90,15 @@ def _mends(shards: Sequence[Path], side: str, lang: str, stage: Path, workers: W
         list(
             workers.map(once, ((stage / f"{path.stem}.{side}.done", pair_shard, path, side, stage) for path in shards))
         )
-        return add_counts(_read(stage / f"{path.stem}.{side}") for path in shards)
+        return add_counts(get(stage / f"{path.stem}.{side}") for path in shards)
 
     put(
         stage / f"mends.{side}",
-        mends := find_mends(add_counts(_read(path.with_suffix(f".{side}")) for path in shards), lang, pair_counts),
+        mends := find_mends(add_counts(get(path.with_suffix(f".{side}")) for path in shards), lang, pair_counts),
     )
     return mends.with_columns(lang=pl.lit(lang))
 
-# %% ../../nbs/mining/34a_passes.ipynb #020178dc
+# %% ../../nbs/mining/34a_passes.ipynb #1f23fbc6
 def _report(answers: Sequence[Any]) -> dict[str, Any]:
     totals = sum((Counter(counts) for counts, _ in answers), Counter[str]())
     chosen = _examples(
@@ -151,6 +144,6 @@ def build_thesaurus(
             for answer in (answer for jobs in passes for answer in workers.map(once, jobs)):
                 answers.append(answer)
                 show(len(answers))
-    links = pl.scan_parquet([stage / name for name in answers[-partitions:]], glob=False)
+    links = pl.scan_ipc([stage / name for name in answers[-partitions:]], glob=False)
     links.rename(column_names(langs)).sink_parquet(out / "thesaurus.parquet", compression_level=1)
     return _report(answers[: len(shards)])

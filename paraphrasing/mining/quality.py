@@ -5,16 +5,18 @@
 # %% auto #0
 __all__ = ['sample_size', 'write_sheet', 'semantic_quality']
 
-# %% ../../nbs/mining/39_quality.ipynb #00218664
+# %% ../../nbs/mining/39_quality.ipynb #1dd40f18
 import math
 import os
 import random
+from pathlib import Path
 from statistics import NormalDist
 from typing import Any
 
 import polars as pl
 
 from ..common.errors import InputError, check_range
+from ..common.files import check_apart
 from ..common.layouts import Dialect
 from ..common.tables import LINE, NO, YES, Table, answer, read_table, require_column, table_name
 from ..common.writing import write_table
@@ -33,12 +35,13 @@ def sample_size(population: int, confidence: float = 0.95, margin: float = 0.04,
     unbounded = _z(confidence) ** 2 * expected * (1 - expected) / margin**2
     return min(population, math.ceil(unbounded / (1 + (unbounded - 1) / max(1, population))))
 
-# %% ../../nbs/mining/39_quality.ipynb #33b2bf19
+# %% ../../nbs/mining/39_quality.ipynb #6fa07305
 def write_sheet(
     mined: Mined, path: str | os.PathLike[str], size: int | None = None, seed: int = 0, overwrite: bool = False
 ) -> int:
     "Write a rating sheet of `size` random sets, by default as many as `sample_size` asks for. Returns how many."
     check_range("--size", size, 1)
+    check_apart(mined.files, [Path(path)])
     phrases = mined.phrases()
     ids = phrases["set"].unique().sort().to_list()
     chosen = random.Random(seed).sample(ids, min(len(ids), size or sample_size(len(ids))))

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['FORMAT_VERSION', 'FILES', 'read_blocked', 'without_blocked', 'write_result', 'Mined']
 
-# %% ../../nbs/mining/37a_result.ipynb #145249b4
+# %% ../../nbs/mining/37a_result.ipynb #5b3ef324
 import json
 import os
 from collections.abc import Iterator, Sequence
@@ -16,7 +16,7 @@ from typing import Any
 import polars as pl
 
 from ..common.errors import InputError, check_choice, check_range
-from ..common.files import kind, write_file
+from ..common.files import check_apart, kind, write_file
 from ..common.folders import finish_replacing
 from ..common.pairs import Reading
 from ..common.tables import Table
@@ -79,7 +79,7 @@ def _summary(report: dict[str, Any]) -> str:
             lines.append(f"Dropped {drop['count']:,} {drop['unit']}: {reason}, such as {example}")
     return "\n".join(lines)
 
-# %% ../../nbs/mining/37a_result.ipynb #b2286382
+# %% ../../nbs/mining/37a_result.ipynb #4cafc763
 class Mined:
     "The result of `mine`: a sequence of `ParaphraseSet`s, commonest first."
 
@@ -87,7 +87,7 @@ class Mined:
         self, folder: str | os.PathLike[str], min_count: int = 1, block: Table | None = None, encoding: str = "utf-8"
     ) -> None:
         check_range("--min-count", min_count, 1)
-        self.folder = Path(folder)
+        self.folder, self.files = Path(folder), [block, *(Path(folder, name) for name in FILES)]
         self.report, links = _open(self.folder)
         self.langs: list[str] = self.report["langs"]
         self.links = without_blocked(
@@ -130,8 +130,7 @@ class Mined:
 
     def export(self, path: str | os.PathLike[str], pairs: str | None = None, overwrite: bool = False) -> None:
         "Write the sets, or the `pairs` of one language, in the format of `path`'s suffix. JSONL has one set a line."
-        if Path(path).resolve() in [(self.folder / name).resolve() for name in FILES]:
-            raise InputError(f"{path} is part of the mined result. Choose another --out.")
+        check_apart(self.files, [Path(path)])
         if pairs is None and kind(path) == ".jsonl":
             write_table(nested(self.links.collect(), self.langs), path, overwrite)
         else:

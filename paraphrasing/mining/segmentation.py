@@ -5,15 +5,16 @@
 # %% auto #0
 __all__ = ['REASONS', 'segment']
 
-# %% ../../nbs/mining/32_segmentation.ipynb #70f3e545
-from collections.abc import Sequence
+# %% ../../nbs/mining/32_segmentation.ipynb #16d24a4a
+from collections.abc import Callable, Sequence
 
 import polars as pl
 
 from ..common.text import UNSPACED
+from .cleaning import only_where
 from .languages import foreign_letter
 
-# %% ../../nbs/mining/32_segmentation.ipynb #5bb9bf9c
+# %% ../../nbs/mining/32_segmentation.ipynb #990ccbf3
 REASONS = {
     "empty side": "lines",
     "sentence counts differ": "lines",
@@ -28,18 +29,26 @@ _A, _B, _BOTH = pl.col("a"), pl.col("b"), pl.col("a", "b")
 
 def _sift(pairs: pl.DataFrame, tests: dict[str, pl.Expr], dropped: list[pl.DataFrame]) -> pl.DataFrame:
     "The `pairs` that no test is true of. The others are added to `dropped`, with their reason."
-    marked = pairs.with_columns(reason=pl.coalesce(pl.when(test).then(pl.lit(name)) for name, test in tests.items()))
-    dropped.append(marked.drop_nulls("reason"))
-    return marked.filter(pl.col("reason").is_null()).drop("reason")
+    failed = pairs.lazy().select(**tests).collect()
+    bad = failed.select(pl.any_horizontal(pl.all())).to_series()
+    reasons = failed.filter(bad).select(reason=pl.coalesce(pl.when(name).then(pl.lit(name)) for name in tests))
+    dropped.append(pairs.filter(bad).hstack(reasons))
+    return pairs.filter(~bad)
 
-# %% ../../nbs/mining/32_segmentation.ipynb #7e45d30a
+# %% ../../nbs/mining/32_segmentation.ipynb #05d8bac8
 def _length(text: pl.Expr) -> pl.Expr:
-    return text.str.len_chars() + 2 * text.str.count_matches(r"[\p{Han}\p{Hangul}]") + 4
+    return (
+        only_where(
+            text, dense := r"[\p{Han}\p{Hangul}]", lambda some: some.str.replace_all(dense, "xxx")
+        ).str.len_chars()
+        + 4
+    )
 
 
 def _phrase_tests(langs: Sequence[str]) -> dict[str, pl.Expr]:
     foreign = [side.str.contains(p) for side, lang in zip((_A, _B), langs, strict=True) if (p := foreign_letter(lang))]
-    rogue = _BOTH.str.contains(r"[^ -]{31}") & ~_BOTH.str.contains(f"[{UNSPACED}]")
+    long = [pl.when(side.str.len_chars() > 30).then(side) for side in (_A, _B)]
+    rogue = [(side.str.contains(r"[^ -]{31}") & ~side.str.contains(f"[{UNSPACED}]")).fill_null(False) for side in long]
     return {
         "no words": pl.any_horizontal(~_BOTH.str.contains(r"\p{L}")),
         "mixed scripts": pl.any_horizontal(False, *foreign),
@@ -47,24 +56,42 @@ def _phrase_tests(langs: Sequence[str]) -> dict[str, pl.Expr]:
         "lengths differ": (_length(_A) > 3 * _length(_B)) | (_length(_B) > 3 * _length(_A)),
     }
 
-# %% ../../nbs/mining/32_segmentation.ipynb #1bf57e23
-def segment(lines: pl.DataFrame, langs: Sequence[str]) -> tuple[pl.DataFrame, pl.DataFrame, dict[str, int]]:
-    "From cleaned `lines`: the phrase pairs, the dropped pairs with their `reason`, and how many of each unit were met."
-    dropped, met = list[pl.DataFrame](), {"lines": len(lines)}
-    cut = _BOTH.str.replace_many([" . ", " ! ", " ? "], ["\n", "!\n", "?\n"])
-    ends = _BOTH.str.count_matches("\n", literal=True)
-    lines = lines.with_columns(cut)
-    tests = {
-        "empty side": (_A == "") | (_B == ""),
-        "sentence counts differ": pl.min_horizontal(ends) != pl.max_horizontal(ends),
-    }
-    sentences = _sift(lines, tests, dropped).select(_BOTH.str.split("\n")).explode("a", "b")
-    sentences = sentences.select(_BOTH.str.replace(r" [.,;:]$| ([!?])$", "$1"))
-    met["sentences"] = len(sentences)
+# %% ../../nbs/mining/32_segmentation.ipynb #377cb90a
+def _sentences(lines: pl.DataFrame, dropped: list[pl.DataFrame]) -> pl.DataFrame:
+    lines, ends = (
+        lines.select(_BOTH.str.replace_many([" . ", " ! ", " ? "], ["\n", "!\n", "?\n"])),
+        _BOTH.str.count_matches("\n", literal=True),
+    )
+    return (
+        _sift(lines, {"sentence counts differ": pl.min_horizontal(ends) != pl.max_horizontal(ends)}, dropped)
+        .select(_BOTH.str.split("\n"))
+        .explode("a", "b")
+    )
 
+
+def _phrases(sentences: pl.DataFrame, dropped: list[pl.DataFrame]) -> pl.DataFrame:
     inner = [side.str.extract_all(r" [,;:] ").list.join("") for side in (_A, _B)]
     sentences = _sift(sentences, {"punctuators differ": inner[0] != inner[1]}, dropped)
-    phrases = sentences.select(_BOTH.str.replace_many([" ; ", " : "], [" , "]).str.split(" , ")).explode("a", "b")
-    met["phrases"] = len(phrases)
+    return sentences.select(_BOTH.str.replace_many([" ; ", " : "], [" , "]).str.split(" , ")).explode("a", "b")
+
+
+def _cut(
+    pairs: pl.DataFrame,
+    marks: str,
+    cut: Callable[[pl.DataFrame, list[pl.DataFrame]], pl.DataFrame],
+    dropped: list[pl.DataFrame],
+) -> pl.DataFrame:
+    "`cut` those `pairs` that have one of `marks` inside, and pass the others on."
+    marked = pairs.select(pl.any_horizontal(_BOTH.str.contains(f" [{marks}] "))).to_series()
+    return pl.concat([cut(pairs.filter(marked), dropped), pairs.filter(~marked)])
+
+# %% ../../nbs/mining/32_segmentation.ipynb #d649b615
+def segment(lines: pl.DataFrame, langs: Sequence[str]) -> tuple[pl.DataFrame, pl.DataFrame, dict[str, int]]:
+    "From cleaned `lines`: the phrase pairs, the dropped pairs with their `reason`, and how many of each unit were met."
+    dropped = list[pl.DataFrame]()
+    sentences = _cut(_sift(lines, {"empty side": (_A == "") | (_B == "")}, dropped), ".!?", _sentences, dropped)
+    sentences = sentences.select(_BOTH.str.replace(r" [.,;:]$| ([!?])$", "$1"))
+    phrases = _cut(sentences, ",;:", _phrases, dropped)
+    met = {"lines": len(lines), "sentences": len(sentences), "phrases": len(phrases)}
     phrases = _sift(phrases, _phrase_tests(langs), dropped)
     return phrases, pl.concat(dropped).with_columns(_BOTH.str.replace_all("\n", " | ", literal=True)), met

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['count_words', 'add_counts', 'count_pairs', 'find_mends', 'mend', 'spellcheck']
 
-# %% ../../nbs/mining/33_spelling.ipynb #a56bb2d6
+# %% ../../nbs/mining/33_spelling.ipynb #eef529cd
 import re
 import string
 from collections.abc import Callable, Iterable
@@ -15,16 +15,18 @@ import polars as pl
 
 from ..common.text import UNSPACED
 from .arabic import arabic_mends
+from .cleaning import lower
 from .languages import base
 
-# %% ../../nbs/mining/33_spelling.ipynb #f04620f5
-def _tally(words: pl.Series) -> pl.DataFrame:
-    return words.explode().drop_nulls().alias("word").value_counts().cast({"count": pl.Int64})
+# %% ../../nbs/mining/33_spelling.ipynb #1be7c525
+def _tally(lines: pl.Series, found: pl.Expr) -> pl.DataFrame:
+    words = lines.to_frame().lazy().select(word=found.explode()).drop_nulls()
+    return words.group_by("word").agg(count=pl.len().cast(pl.Int64)).collect(engine="streaming")
 
 
 def count_words(lines: pl.Series) -> pl.DataFrame:
     "The `count` of each `word` in cleaned `lines`."
-    return _tally(lines.str.split(" "))
+    return _tally(lines, pl.first().str.split(" "))
 
 
 def add_counts(tables: Iterable[pl.DataFrame]) -> pl.DataFrame:
@@ -56,7 +58,7 @@ def _stretched(words: pl.Series, counts: pl.DataFrame) -> dict[str, str]:
     known = dict(counts.iter_rows())
     return {word: _unstretch(word, known) for word in found}
 
-# %% ../../nbs/mining/33_spelling.ipynb #ac4a0b5d
+# %% ../../nbs/mining/33_spelling.ipynb #62f9e806
 def _cuts(counts: pl.DataFrame) -> pl.DataFrame:
     "Each way to cut a word in two others that one of the two rules might use."
     word, count, rare = pl.col("word"), pl.col("count"), max(2, counts["count"].sum() // 2_000_000)
@@ -80,8 +82,8 @@ def _roomy(text: pl.Series) -> pl.Series:
 
 def count_pairs(lines: pl.Series, pairs: pl.Series) -> pl.DataFrame:
     "The `count` of each of `pairs`, which are two lower-case words, in `lines`."
-    found = (" " + lines.str.to_lowercase() + " ").str.extract_many((" " + pairs + " ").to_list(), overlapping=True)
-    return _tally(found).with_columns(pl.col("word").str.strip_chars())
+    found = (" " + lower(pl.first()) + " ").str.extract_many((" " + pairs + " ").to_list(), overlapping=True)
+    return _tally(lines, found).with_columns(pl.col("word").str.strip_chars())
 
 
 def _spacing(words: pl.Series, cuts: pl.DataFrame, pairs: pl.DataFrame) -> dict[str, str]:
@@ -101,7 +103,7 @@ def _spacing(words: pl.Series, cuts: pl.DataFrame, pairs: pl.DataFrame) -> dict[
         mends |= {f"{first} {right}": first + right for first in (left, left.capitalize())}
     return mends
 
-# %% ../../nbs/mining/33_spelling.ipynb #fb13c262
+# %% ../../nbs/mining/33_spelling.ipynb #7e89c57d
 def find_mends(words: pl.DataFrame, lang: str, pair_counts: Callable[[pl.Series], pl.DataFrame]) -> pl.DataFrame:
     "`wrong`, `right` and `rule`, given a corpus's word counts. `pair_counts` does `count_pairs` on all of it."
     words = words.filter(pl.col("word").str.contains(r"^\p{L}[\p{L}\p{M}']*$"))
@@ -121,8 +123,9 @@ def mend(lines: pl.Series, mends: pl.DataFrame) -> pl.Series:
     "`lines` with every whole-word occurrence of a mend's `wrong` replaced."
     if mends.is_empty():
         return lines
-    mended = _roomy(lines).str.replace_many(*(_roomy(mends[side]).to_list() for side in ("wrong", "right")))
-    return mended.str.replace_all("  ", " ", literal=True).str.strip_chars(" ").alias(lines.name)
+    at = (" " + lines + " ").str.contains_any((" " + mends["wrong"] + " ").to_list()).arg_true()
+    mended = _roomy(lines[at]).str.replace_many(*(_roomy(mends[side]).to_list() for side in ("wrong", "right")))
+    return lines.clone().scatter(at, mended.str.replace_all("  ", " ", literal=True).str.strip_chars(" "))
 
 
 def spellcheck(lines: pl.Series, lang: str) -> pl.Series:

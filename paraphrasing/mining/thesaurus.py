@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['deal', 'total_first', 'total_second', 'column_names', 'Thesaurus']
 
-# %% ../../nbs/mining/34_thesaurus.ipynb #208305e5
+# %% ../../nbs/mining/34_thesaurus.ipynb #db4eb7ba
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,19 +13,19 @@ from pathlib import Path
 import polars as pl
 
 from ..common.errors import check_choice
-from .steps import put
+from .steps import get, put
 
-# %% ../../nbs/mining/34_thesaurus.ipynb #b7b0f712
+# %% ../../nbs/mining/34_thesaurus.ipynb #3693ff1f
 def deal(links: pl.DataFrame, by: str, partitions: int, folder: Path, name: str) -> None:
     "Write `links` as one file called `name` in each partition of `folder`, by the hash of the column `by`."
     parts = links.with_columns(part=links[by].hash() % partitions).partition_by("part", include_key=False, as_dict=True)
     for number in range(partitions):
         (folder / f"{by}{number}").mkdir(exist_ok=True)
-        put(folder / f"{by}{number}" / f"{name}.parquet", parts.get((number,), links.clear()))
+        put(folder / f"{by}{number}" / f"{name}.arrow", parts.get((number,), links.clear()))
 
 
 def _partition(folder: Path, by: str, number: int) -> pl.DataFrame:
-    return pl.scan_parquet(list((folder / f"{by}{number}").glob("*.parquet")), glob=False).collect()
+    return pl.concat(map(get, (folder / f"{by}{number}").glob("*.arrow")))
 
 
 def total_first(folder: Path, number: int, partitions: int) -> None:
@@ -37,8 +37,8 @@ def total_first(folder: Path, number: int, partitions: int) -> None:
 def total_second(folder: Path, number: int, min_count: int) -> str:
     "Add `b_count` to the links of one partition by `b`, write those seen often enough, and name the file."
     links = _partition(folder, "b", number).with_columns(b_count=pl.col("count").sum().over("b"))
-    put(folder / f"links{number}.parquet", links.filter(pl.col("count") >= min_count).sort(pl.struct("a", "b").hash()))
-    return f"links{number}.parquet"
+    put(folder / f"links{number}.arrow", links.filter(pl.col("count") >= min_count).sort(pl.struct("a", "b").hash()))
+    return f"links{number}.arrow"
 
 
 def column_names(langs: Sequence[str]) -> dict[str, str]:

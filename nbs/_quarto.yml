@@ -3,8 +3,11 @@ project:
 
 format:
   html:
-    theme: cosmo
-    css: styles.css
+    theme: [cosmo, styles.scss]
+    code-overflow: wrap
+    grid:
+      body-width: 1000px
+      margin-width: 200px
     toc: true
     html-math-method: mathml
     format-links: false

@@ -476,7 +476,7 @@ def rebuild(
 
     note(f'Done. Try: paraphrasing generate --model {rebuild(data, out, commercial, size, device)} "..."')
 
-# %% ../nbs/50_cli.ipynb #c3ab11a5
+# %% ../nbs/50_cli.ipynb #a999ccfb
 def _fail(message: str) -> NoReturn:
     print(f"Error: {message}", file=sys.stderr)
     sys.exit(2)
@@ -494,6 +494,5 @@ def main() -> None:
         _fail(str(error))
     except OSError as error:
         sys.stdout = io.StringIO()  # else Python tries again to write what is left, and complains
-        _fail(
-            f"Cannot write {error.filename or 'the result'}: {error.strerror or error}. Make room, or choose another place."
-        )
+        where = error.filename or "the result"
+        _fail(f"Cannot write {where}: {error.strerror or error}. Make room, or choose another place.")

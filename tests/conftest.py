@@ -9,8 +9,9 @@ from types import SimpleNamespace
 import pytest
 from hypothesis import settings
 
-from paraphrasing import train
+from paraphrasing import mine, train
 from paraphrasing.cli import main
+from paraphrasing.common.sample import sample_corpus
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
@@ -37,6 +38,11 @@ def model(tmp_path_factory):
     folder = tmp_path_factory.mktemp("model")
     train("sample", folder, steps=300, batch_size=32, settings={"embedding": 32, "hidden": 64, "learning_rate": 0.01})
     return folder
+
+
+@pytest.fixture(scope="session")
+def mined(tmp_path_factory):
+    return mine(sample_corpus(), ["en", "ar"], tmp_path_factory.mktemp("mined")).folder
 
 
 @pytest.fixture(scope="session")

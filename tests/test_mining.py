@@ -36,11 +36,6 @@ def contents(folder):
     return {name: (folder / name).read_bytes() for name in FILES}
 
 
-@pytest.fixture(scope="module")
-def mined(tmp_path_factory):
-    return mine(sample_corpus(), ["en", "ar"], tmp_path_factory.mktemp("mined")).folder
-
-
 @pytest.mark.parametrize(
     ("rows", "links"),
     [

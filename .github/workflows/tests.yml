@@ -18,3 +18,20 @@ jobs:
         with:
           version: 1.9.38
       - run: bash .ci/run
+  installs:
+    runs-on: ubuntu-latest
+    timeout-minutes: 45
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - { python: "3.11", ways: wheel git oldest }
+          - { python: "3.12", ways: sdist suite }
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0
+      - uses: actions/setup-python@v5
+        with:
+          python-version: ${{ matrix.python }}
+      - run: bash .ci/installs ${{ matrix.ways }}

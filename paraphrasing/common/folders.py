@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['locked', 'claimed_for', 'finish_replacing', 'replacing_files']
 
-# %% ../../nbs/common/41a_folders.ipynb #2cd824f0
+# %% ../../nbs/common/41a_folders.ipynb #1351d597
 import json
 import shutil
 from collections.abc import Iterator, Mapping
@@ -13,7 +13,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from .errors import InputError
-from .files import flush, write_file
+from .files import flush, write_file, writing
 
 # %% ../../nbs/common/41a_folders.ipynb #0dbe424d
 @contextmanager
@@ -50,7 +50,7 @@ def claimed_for(folder: Path, settings: Mapping[str, object]) -> Iterator[None]:
             raise InputError(f"{folder} holds other files, or work with other data or settings. Choose another --out.")
         yield
 
-# %% ../../nbs/common/41a_folders.ipynb #5e0bb4b2
+# %% ../../nbs/common/41a_folders.ipynb #7aab9a2d
 def finish_replacing(folder: Path) -> None:
     "Move committed files into `folder`, if any are waiting."
     with suppress(FileNotFoundError, NotADirectoryError):
@@ -68,9 +68,10 @@ def replacing_files(folder: Path) -> Iterator[Path]:
     shutil.rmtree(new, ignore_errors=True)
     new.mkdir()
     try:
-        yield new
-        for path in new.iterdir():
-            flush(path)
+        with writing(folder):
+            yield new
+            for path in new.iterdir():
+                flush(path)
         new.rename(folder / ".committed")
         finish_replacing(folder)
     finally:

@@ -5,19 +5,16 @@
 # %% auto #0
 __all__ = ['confidences', 'Variants', 'paper_table', 'recall_curve', 'recall_plot']
 
-# %% ../../nbs/evaluation/24_protocol.ipynb #f1fcc25e
+# %% ../../nbs/evaluation/24_protocol.ipynb #d70922e2
 from collections.abc import Sequence
 from functools import cache
-from typing import TYPE_CHECKING
+from typing import Any
 
 import numpy as np
 import polars as pl
 from sacrebleu.metrics.bleu import BLEU
 
 from .metrics import Metrics, Outputs, References, check_outputs
-
-if TYPE_CHECKING:
-    from altair import Chart
 
 # %% ../../nbs/evaluation/24_protocol.ipynb #b30fbec6
 @cache
@@ -82,14 +79,14 @@ def paper_table(sources: Sequence[str], outputs: Outputs, references: References
     "The paper's rows."
     return Variants(sources, outputs, references).table()
 
-# %% ../../nbs/evaluation/24_protocol.ipynb #7652a68b
+# %% ../../nbs/evaluation/24_protocol.ipynb #44c199f9
 def recall_curve(sources: Sequence[str], outputs: Outputs, references: References) -> pl.DataFrame:
     "Recall and the three measures at each threshold."
     return Variants(sources, outputs, references).curve()
 
 
-def recall_plot(curve: pl.DataFrame) -> "Chart":
-    "The paper's Figure 3, from `recall_curve`."
+def recall_plot(curve: pl.DataFrame) -> Any:
+    "The paper's Figure 3, from `recall_curve`, as an Altair chart."
     from altair import Chart
 
     points = curve.unpivot(list(_MEASURES), index=["threshold", "recall"], variable_name="measure", value_name="score")

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['FORMAT_VERSION', 'DEFAULT', 'FILES', 'Lexicon', 'weights', 'set_weights', 'save_tensors', 'Checkpoint']
 
-# %% ../../nbs/generation/09_checkpoints.ipynb #4b7cc467
+# %% ../../nbs/generation/09_checkpoints.ipynb #4aa7f7ca
 import json
 import os
 from collections.abc import Mapping, Sequence
@@ -21,6 +21,7 @@ from torch import Tensor
 
 from ..common.errors import InputError
 from ..common.files import write_file
+from ..common.folders import finish_replacing, replacing_files
 from ..common.text import WORD
 from .model import Model
 from .presets import Preset, model_class
@@ -106,7 +107,7 @@ def _read(folder: Path) -> tuple[Model, Tokenizer, Lexicon, Preset, str | None]:
     lexicon = Lexicon(stored["sentences"], stored["counts"], frozenset(stored.get("names", ())))
     return model.eval(), tokenizer, lexicon, preset, config["language"]
 
-# %% ../../nbs/generation/09_checkpoints.ipynb #135ced61
+# %% ../../nbs/generation/09_checkpoints.ipynb #ed8af110
 @dataclass
 class Checkpoint:
     "All that it takes to paraphrase."
@@ -139,21 +140,24 @@ class Checkpoint:
         )
 
     def save(self, folder: str | os.PathLike[str]) -> None:
+        "Write the checkpoint into `folder`."
         Path(folder).mkdir(parents=True, exist_ok=True)
         config = {"format_version": FORMAT_VERSION, "language": self.language, "preset": asdict(self.preset)}
-        save_tensors(Path(folder, "model.safetensors"), weights(self.model))
-        if self.preset.tokenizer in TOKENIZERS:
-            write_file(Path(folder, "tokenizer.json"), self.tokenizer.backend.to_str())
-        write_file(
-            Path(folder, "lexicon.json"),
-            json.dumps(vars(self.lexicon), ensure_ascii=False, separators=(",", ":"), default=sorted),
-        )
-        write_file(Path(folder, "config.json"), json.dumps(config, indent=2))
+        with replacing_files(Path(folder)) as new:
+            save_tensors(new / "model.safetensors", weights(self.model))
+            if self.preset.tokenizer in TOKENIZERS:
+                write_file(new / "tokenizer.json", self.tokenizer.backend.to_str())
+            write_file(
+                new / "lexicon.json",
+                json.dumps(vars(self.lexicon), ensure_ascii=False, separators=(",", ":"), default=sorted),
+            )
+            write_file(new / "config.json", json.dumps(config, indent=2))
 
     @classmethod
     def load(cls, folder: str | os.PathLike[str]) -> "Checkpoint":
         "The checkpoint in `folder`, on the CPU. `default`, unless it is a folder, is the one that ships."
         folder = DEFAULT if str(folder) == "default" and not os.path.isdir(folder) else folder
+        finish_replacing(Path(folder))
         if missing := [name for name in FILES if name != "tokenizer.json" and not Path(folder, name).is_file()]:
             problem = f"it has no {missing[0]}" if Path(folder).is_dir() else "there is no such folder"
             raise InputError(f"{folder} is not a checkpoint: {problem}. Give the --out folder of `paraphrasing train`.")

@@ -170,7 +170,7 @@ class Paraphraser:
                 show(len(results))
         return results[0] if isinstance(texts, str) else results
 
-# %% ../../nbs/generation/16_paraphraser.ipynb #714e0768
+# %% ../../nbs/generation/16_paraphraser.ipynb #3f58d298
 def loaded(model: Paraphraser | str | os.PathLike[str] | None, device: str) -> Paraphraser:
     "`model` itself if it is a `Paraphraser`, or else the one that it names."
     return model if isinstance(model, Paraphraser) else Paraphraser.load(model, device)
@@ -178,10 +178,7 @@ def loaded(model: Paraphraser | str | os.PathLike[str] | None, device: str) -> P
 
 def generate(
     texts: Any,  # A text, or a list, a data frame or a file's `Path` of them
-    model: Paraphraser
-    | str
-    | os.PathLike[str]
-    | None = None,  # Loaded, or a checkpoint's folder; or else the default model
+    model: Paraphraser | str | os.PathLike[str] | None = None,  # Loaded, or a folder; or the default model
     n: int = 5,
     device: str = "auto",
     **options: Any,  # As for calling a `Paraphraser`

@@ -29,12 +29,13 @@ from .distributed import from_first, rank
 from .loop import Budget, Diverged, Trainer
 from .objective import active_units
 
-# %% ../../nbs/generation/11_runs.ipynb #608eaafc
+# %% ../../nbs/generation/11_runs.ipynb #aeb78772
 @dataclass
 class History:
     "What a run has measured so far."
 
     seconds: float = 0.0
+    has_model: bool = False
     log: list[dict[str, Any]] = field(default_factory=list)
     recent: list[list[float]] = field(default_factory=list)  # Loss, NLL and KL of each step since the last log row
 
@@ -69,8 +70,8 @@ class Run:
         "Hold the folder for a run with `options`, and yield whether there is work left. A clean exit finishes the run."
         with locked(self.folder):
             if overwrite:
-                for path in self.files:
-                    path.unlink(missing_ok=True)
+                for name in (self.state.name, "run.json", "log.jsonl"):
+                    (self.folder / name).unlink(missing_ok=True)
             record, options = self.record(), json.loads(json.dumps(options))
             if record and (changed := [name for name in options if options[name] != record["options"].get(name)]):
                 mend = "Repeat its command, choose another --out, or pass --overwrite."
@@ -112,7 +113,7 @@ def _log_row(trainer: Trainer, batches: Batches, history: History) -> dict[str, 
         "dev_ibleu": None,
     }
 
-# %% ../../nbs/generation/11_runs.ipynb #df8a5137
+# %% ../../nbs/generation/11_runs.ipynb #433c90ae
 def _keep_if_best(
     run: Run, checkpoint: Checkpoint, log: list[dict[str, Any]], score: Callable[[], float | None]
 ) -> None:
@@ -159,12 +160,12 @@ def fit(
                 history.log.append(_log_row(trainer, batches, history))
             if int(spent * evaluations) > int(logged * evaluations):
                 _keep_if_best(run, checkpoint, history.log, score)
-                due = 0.0
+                due, history.has_model = 0.0, True
             logged = spent
             if (now := time.monotonic()) >= due:
                 _save(run, trainer, history)
                 due = now + max(15, 50 * (time.monotonic() - now))
     if trainer.failures:
         note(f"The last {trainer.failures} step(s) had no finite loss, and were not kept.")
-    if not from_first((run.folder / "config.json").exists()):
+    if not from_first(history.has_model):
         raise Diverged("The loss was not finite, so there is no model. Try a lower --set learning_rate=X.")

@@ -13,6 +13,7 @@ website:
           - results.ipynb
           - model_card.ipynb
           - deviations.ipynb
+          - data.ipynb
           - citing.ipynb
       - section: Generation
         contents: generation/*.ipynb

@@ -21,6 +21,7 @@ def source(path, kind):
 
 def test_links_lead_to_notebooks():
     links = [(path, to) for path in PAGES for to in re.findall(r"\]\(([^)#]+\.ipynb)", source(path, "markdown"))]
+    links = [(path, to.removeprefix("nbs/") if path.stem == "index" else to) for path, to in links]  # the README's
     assert links and [(path.name, to) for path, to in links if not (path.parent / to).is_file()] == []
 
 

@@ -98,7 +98,7 @@ def read_text(file: File, encoding: str = "utf-8", size: int = 1 << 23) -> Itera
             if not data:
                 return
 
-# %% ../../nbs/common/41_files.ipynb #01322b9e
+# %% ../../nbs/common/41_files.ipynb #abe4ffc9
 MAX_LINE = 1_000_000  # characters
 
 
@@ -114,6 +114,8 @@ def line_blocks(file: File, encoding: str = "utf-8", size: int = 1 << 23) -> Ite
         rest, seen = lines[-1], seen + len(lines) - 1
         if len(lines) > 1:
             yield lines[:-1].str.strip_suffix("\r")
+    if not seen and "\r" in rest[:-1]:
+        raise InputError(f"{file}: its lines end in a lone CR. Save it with LF or CRLF line endings.")
     if rest:
         yield pl.Series("text", [rest.removesuffix("\r")])
 

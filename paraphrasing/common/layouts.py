@@ -90,7 +90,7 @@ def _tsv_is_quoted(file: File, encoding: str, skip: int, width: int) -> bool:
         marked, votes, skip = marked + len(lines), votes + lines.select(vote.sum()).item(), max(0, skip - len(block))
     return marked > 0 and votes >= 0
 
-# %% ../../nbs/common/42_layouts.ipynb #db9f4baf
+# %% ../../nbs/common/42_layouts.ipynb #ec64f81f
 class Layout(NamedTuple):
     "What it takes to cut a file into rows and cells."
 
@@ -107,8 +107,6 @@ def find_layout(file: File, headers: Headers, dialect: Dialect) -> Layout:
         raise InputError(f"{file} is empty, or starts with 200 blank lines.")
     if "\0" in lines[0]:
         raise InputError(f"{file} is not {dialect.encoding} text. Save it as CSV, or try --encoding utf-16-le.")
-    if len(lines) == 1 and lines[0].count("\r") > 1:
-        raise InputError(f"{file}: its lines end in a lone CR. Save it with LF or CRLF line endings.")
     if header := _find_header(lines[:30], separators, headers):
         skip, separator, cells = header
         keys = [column_key(cell) for cell in cells]

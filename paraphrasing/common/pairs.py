@@ -99,7 +99,7 @@ def _duplicates_only(frame: pl.DataFrame, table: Table, reading: Reading) -> pl.
     frame = _skip(frame, label == "", f"with no {column}", table)
     return _skip(frame, label.is_in(NO), "marked as not paraphrases", table)
 
-# %% ../../nbs/common/47_pairs.ipynb #eb182c85
+# %% ../../nbs/common/47_pairs.ipynb #6fb8adcb
 def _tidy(text: pl.Expr) -> pl.Expr:
     return text.cast(str).str.replace_all(r"\s+", " ").str.strip_chars().fill_null("")
 
@@ -137,7 +137,7 @@ def _items(table: Table, reading: Reading) -> pl.DataFrame:
         raise InputError(f"{table_name(table)} holds no pair of paraphrases.")
     return frame.drop(LINE)
 
-
+# %% ../../nbs/common/47_pairs.ipynb #3a2bd819
 def read_items(data: Table, reading: Reading | None = None) -> pl.DataFrame:
     "The sources and references in `data`: a table, `quora`, `coco`, `sample`, or a list of these."
     if isinstance(data, list | tuple) and data and all(is_file(part) or hasattr(part, "columns") for part in data):

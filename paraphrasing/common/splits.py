@@ -37,7 +37,7 @@ def clusters(pairs: pl.DataFrame) -> NDArray[np.int32]:
     source = nodes[: len(pairs)]
     return components(np.tile(source, 3), nodes, int(nodes.max()) + 1).take(source)
 
-# %% ../../nbs/common/48_splits.ipynb #7fcd27f1
+# %% ../../nbs/common/48_splits.ipynb #9b505a13
 class Split(NamedTuple):
     "Training pairs, and the held-out items with `source` and `references`."
 
@@ -55,7 +55,7 @@ class Split(NamedTuple):
             for path, part in zip(paths, self, strict=True):
                 write_table(part, new / path.name)
 
-
+# %% ../../nbs/common/48_splits.ipynb #039d8c99
 def split_pairs(
     pairs: pl.DataFrame,  # From `read_pairs`
     dev: int | None = None,  # Items to hold out. By default a twentieth, at most 1,000, and none if that is under 5

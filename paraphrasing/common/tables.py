@@ -69,7 +69,7 @@ def _delimited(file: File, headers: Headers, dialect: Dialect) -> Iterator[pl.Da
         named = [cells.list.get(i, null_on_oob=True).alias(name) for i, name in enumerate(layout.names)]
         yield rows.filter(cells.list.join("").str.contains(filled)).select(LINE, *named)
 
-# %% ../../nbs/common/43_tables.ipynb #f0a5328d
+# %% ../../nbs/common/43_tables.ipynb #cccf55cc
 def parse_json(text: str, file: File, line: int = 1) -> Any:
     "The value of `text`, which starts at `line` of `file`."
     try:
@@ -86,7 +86,7 @@ def json_lines(file: File, encoding: str = "utf-8") -> Iterator[tuple[int, Any]]
         if line.strip():
             yield number, parse_json(line, file, number)
 
-
+# %% ../../nbs/common/43_tables.ipynb #1e95f24b
 def lines_or_records(file: File, encoding: str = "utf-8") -> Iterator[tuple[int, str | dict[str, Any]]]:
     "The numbered lines of `file`, or its records if it is JSONL, by its suffix or its first filled line."
     lines, blank = enumerate(read_lines(file, encoding), 1), 0
@@ -99,7 +99,7 @@ def lines_or_records(file: File, encoding: str = "utf-8") -> Iterator[tuple[int,
         elif line.strip():
             yield number, record if isinstance(record := parse_json(line, file, number), dict) else {}
 
-
+# %% ../../nbs/common/43_tables.ipynb #5c322745
 def _json_document(file: File, encoding: str) -> Iterable[tuple[int, Any]]:
     document = parse_json("".join(read_text(file, encoding)), file)
     records = document.get("annotations") if isinstance(document, dict) else document
@@ -118,7 +118,7 @@ def _records(numbered: Iterable[tuple[int, Any]], name: str) -> Iterator[pl.Data
             rows.append({LINE: number, **(record if isinstance(record, dict) else {"sentences": list(record)})})
         yield pl.from_dicts(rows, infer_schema_length=None, strict=False)
 
-# %% ../../nbs/common/43_tables.ipynb #dd170acf
+# %% ../../nbs/common/43_tables.ipynb #7d61e151
 class _Frame(Protocol):
     "A Polars or pandas data frame."
 
@@ -147,7 +147,7 @@ def table_format(table: Any) -> str:
         kind(table), "cells"
     )
 
-
+# %% ../../nbs/common/43_tables.ipynb #6a557b5e
 def _chunks(table: Any, headers: Headers, dialect: Dialect) -> Iterable[pl.DataFrame]:
     if isinstance(table, pl.DataFrame):
         return [table.with_row_index(LINE, 1)]

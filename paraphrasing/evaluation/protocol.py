@@ -27,7 +27,7 @@ def confidences(source: str, texts: Sequence[str], tokenizer: str | None = None)
     bleu = _sentence_bleu(tokenizer or Metrics([source]).tokenizer)
     return [round(bleu.sentence_score(text, [source]).score, 6) for text in texts]
 
-# %% ../../nbs/evaluation/24_protocol.ipynb #02d4d060
+# %% ../../nbs/evaluation/24_protocol.ipynb #18cd0c61
 _MEASURES = ("bleu", "meteor", "ter")
 
 
@@ -74,7 +74,7 @@ class Variants:
             [{"threshold": t, "recall": recall} | self._scores(passing[t]) for t, recall in recalls.items()]
         )
 
-
+# %% ../../nbs/evaluation/24_protocol.ipynb #10686b63
 def paper_table(sources: Sequence[str], outputs: Outputs, references: References) -> dict[str, dict[str, float]]:
     "The paper's rows."
     return Variants(sources, outputs, references).table()

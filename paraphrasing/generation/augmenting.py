@@ -27,7 +27,7 @@ from ..common.text import fold
 from ..common.writing import FORMULA, check_free, table_file, write_chunks
 from .paraphraser import MAX_N, Paraphraser, loaded
 
-# %% ../../nbs/generation/16b_augmenting.ipynb #59bfd16b
+# %% ../../nbs/generation/16b_augmenting.ipynb #98474d83
 _ADDED = ("source_row", "augmented")
 
 
@@ -39,7 +39,7 @@ def _fields(file: File, names: list[str], encoding: str) -> Any:
             raise InputError(f"{file}, line {number}: expected an object, not {record!r:.40}.")
         yield {key: value if column_key(key) in wanted else None for key, value in record.items()}
 
-
+# %% ../../nbs/generation/16b_augmenting.ipynb #c65eca67
 class _Survey:
     def __init__(self, table: Any, column: str, label: str | None, dialect: Dialect, as_records: bool) -> None:
         names = [str(name) for name in (column, label) if name is not None]
@@ -120,7 +120,7 @@ def _new_texts(
                 new[i].append(text)
     return new
 
-# %% ../../nbs/generation/16b_augmenting.ipynb #dea44407
+# %% ../../nbs/generation/16b_augmenting.ipynb #91052ce2
 Chunks = Iterator[tuple[pl.DataFrame, list[list[str]]]]  # rows, and the new texts for each
 
 
@@ -150,7 +150,7 @@ def _records(chunks: Chunks, column: str, records: Iterator[tuple[int, Any]]) ->
                 + "\n"
             ).encode()
 
-
+# %% ../../nbs/generation/16b_augmenting.ipynb #ac817958
 def _both_jsonl(table: Any, out: Path | None) -> bool:
     return table_format(table) == table_format(out) == "jsonl"
 
@@ -175,7 +175,7 @@ def _as_given(table: Any, frame: pl.DataFrame, column: str) -> Any:
     grown[name] = texts.mask(frame["augmented"].to_numpy(), frame[column].to_numpy())
     return grown.assign(**{name: frame[name].to_numpy() for name in _ADDED})
 
-# %% ../../nbs/generation/16b_augmenting.ipynb #80d325e9
+# %% ../../nbs/generation/16b_augmenting.ipynb #3c063be8
 def _check_out(table: Any, out: Path | None, overwrite: bool) -> None:
     if isinstance(table, str) and table == "-":
         raise InputError("augment reads its table twice, so it needs a file and not standard input.")
@@ -183,7 +183,7 @@ def _check_out(table: Any, out: Path | None, overwrite: bool) -> None:
         check_apart([table], [out])
         check_free(out, overwrite)
 
-
+# %% ../../nbs/generation/16b_augmenting.ipynb #c5841e80
 def augment(
     table: Table,  # A CSV, TSV, JSONL or Parquet file, or a data frame
     column: str = "text",  # By name, or by number from 1

@@ -85,10 +85,18 @@ def _shortlist(lexicon: Lexicon, tokenizer: Tokenizer) -> list[int]:
     marks = "I'm we'll he'd you've it's they're don't a; b: c! d% well-known (a), (b). (c)?"
     return sorted(set(range(1000)).union(*tokenizer.encode([*forms, marks + ' "a", "b". "c," "d."'])))
 
-# %% ../../nbs/generation/09_checkpoints.ipynb #621805e8
+# %% ../../nbs/generation/09_checkpoints.ipynb #d67fd0f7
 FORMAT_VERSION = 2
 DEFAULT = Path(str(files("paraphrasing.generation") / "default"))  # the model that ships
 FILES = ("config.json", "model.safetensors", "tokenizer.json", "lexicon.json")
+
+
+def _found(name: str | os.PathLike[str]) -> Path:
+    finish_replacing(folder := DEFAULT if str(name) == "default" and not os.path.isdir(name) else Path(name))
+    if missing := [file for file in FILES if file != "tokenizer.json" and not (folder / file).is_file()]:
+        problem = f"it has no {missing[0]}" if folder.is_dir() else "there is no such folder"
+        raise InputError(f"{folder} is not a checkpoint: {problem}. Give the --out folder of `paraphrasing train`.")
+    return folder
 
 
 def _read(folder: Path) -> tuple[Model, Tokenizer, Lexicon, Preset, str | None]:
@@ -107,7 +115,7 @@ def _read(folder: Path) -> tuple[Model, Tokenizer, Lexicon, Preset, str | None]:
     lexicon = Lexicon(stored["sentences"], stored["counts"], frozenset(stored.get("names", ())))
     return model.eval(), tokenizer, lexicon, preset, config["language"]
 
-# %% ../../nbs/generation/09_checkpoints.ipynb #ed8af110
+# %% ../../nbs/generation/09_checkpoints.ipynb #0494cb9a
 @dataclass
 class Checkpoint:
     "All that it takes to paraphrase."
@@ -135,9 +143,8 @@ class Checkpoint:
     def for_generation(self) -> "Checkpoint":
         "This checkpoint with its model's fastest form, which a large lexicon gives a shortlist of tokens."
         listed = self.preset.tokenizer == "backbone" and self.lexicon.sentences >= 100_000
-        return replace(
-            self, model=self.model.for_generation(shortlist=_shortlist(self.lexicon, self.tokenizer) if listed else ())
-        )
+        shortlist = _shortlist(self.lexicon, self.tokenizer) if listed else ()
+        return replace(self, model=self.model.for_generation(shortlist=shortlist))
 
     def save(self, folder: str | os.PathLike[str]) -> None:
         "Write the checkpoint into `folder`."
@@ -147,22 +154,16 @@ class Checkpoint:
             save_tensors(new / "model.safetensors", weights(self.model))
             if self.preset.tokenizer in TOKENIZERS:
                 write_file(new / "tokenizer.json", self.tokenizer.backend.to_str())
-            write_file(
-                new / "lexicon.json",
-                json.dumps(vars(self.lexicon), ensure_ascii=False, separators=(",", ":"), default=sorted),
-            )
+            lexicon = json.dumps(vars(self.lexicon), ensure_ascii=False, separators=(",", ":"), default=sorted)
+            write_file(new / "lexicon.json", lexicon)
             write_file(new / "config.json", json.dumps(config, indent=2))
 
     @classmethod
     def load(cls, folder: str | os.PathLike[str]) -> "Checkpoint":
         "The checkpoint in `folder`, on the CPU. `default`, unless it is a folder, is the one that ships."
-        folder = DEFAULT if str(folder) == "default" and not os.path.isdir(folder) else folder
-        finish_replacing(Path(folder))
-        if missing := [name for name in FILES if name != "tokenizer.json" and not Path(folder, name).is_file()]:
-            problem = f"it has no {missing[0]}" if Path(folder).is_dir() else "there is no such folder"
-            raise InputError(f"{folder} is not a checkpoint: {problem}. Give the --out folder of `paraphrasing train`.")
+        folder = _found(folder)
         try:
-            return cls(*_read(Path(folder)))
+            return cls(*_read(folder))
         except InputError:
             raise
         except (

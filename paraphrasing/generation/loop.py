@@ -100,7 +100,19 @@ def _update(optimiser: torch.optim.Adam, parameters: list[Parameter], loss: Tens
         optimiser.step()
     return norm
 
-# %% ../../nbs/generation/10_loop.ipynb #e056850c
+# %% ../../nbs/generation/10_loop.ipynb #ec6cfdeb
+def _flat(parts: dict[str, dict[str, Tensor]]) -> dict[str, Tensor]:
+    return {f"{owner}/{name}": tensor for owner, part in parts.items() for name, tensor in part.items()}
+
+
+def _nested(tensors: dict[str, Tensor]) -> dict[str, dict[str, Tensor]]:
+    parts: dict[str, dict[str, Tensor]] = {}
+    for key, tensor in tensors.items():
+        owner, name = key.split("/", 1)
+        parts.setdefault(owner, {})[name] = tensor.clone()
+    return parts
+
+# %% ../../nbs/generation/10_loop.ipynb #c2f347fc
 class Trainer:
     "A model, its optimiser, and how far they have come."
 
@@ -149,18 +161,13 @@ class Trainer:
     def tensors(self) -> dict[str, Tensor]:
         "Everything the next step depends on."
         moments = self.optimiser.state_dict()["state"]
-        return (
-            {f"model/{name}": tensor for name, tensor in weights(self.model).items()}
-            | {f"{i}/{name}": tensor for i, state in moments.items() for name, tensor in state.items()}
-            | {"loop/counts": torch.tensor([self.steps, self.failures])}
+        return _flat(
+            {"model": weights(self.model), **moments, "loop": {"counts": torch.tensor([self.steps, self.failures])}}
         )
 
     def restore(self, tensors: dict[str, Tensor]) -> None:
         "Go back to the moment at which `tensors` was called."
-        parts: dict[str, dict[str, Tensor]] = {}
-        for key, tensor in tensors.items():
-            owner, name = key.split("/", 1)
-            parts.setdefault(owner, {})[name] = tensor.clone()
+        parts = _nested(tensors)
         set_weights(self.model, parts.pop("model"))
         self.steps, self.failures = parts.pop("loop")["counts"].tolist()
         self.optimiser.load_state_dict(self.optimiser.state_dict() | {"state": {int(i): s for i, s in parts.items()}})

@@ -89,8 +89,9 @@ def _ranked(paraphraser: "Paraphraser", texts: Iterable[str], request: Request, 
             whole = text.joined([found[piece.source] or [] for piece in text.pieces])
             yield source, [Paraphrase(*one) for one in whole if keeps(source, one[0], request.keep)]
 
-# %% ../../nbs/generation/16_paraphraser.ipynb #627abf77
+# %% ../../nbs/generation/16_paraphraser.ipynb #2698ecaf
 MAX_N = MAX_DRAWS // 4
+_OWN = ("keep", "draws", "raw", "min_confidence", "quiet")  # the options that are not those of `Sampling`
 
 
 def _scored(
@@ -108,7 +109,7 @@ def _scored(
         yield text, found
     notes.tell(request.n)
 
-# %% ../../nbs/generation/16_paraphraser.ipynb #cbb0e5e7
+# %% ../../nbs/generation/16_paraphraser.ipynb #ecceea24
 class Paraphraser:
     "A trained model, ready to paraphrase."
 
@@ -160,9 +161,7 @@ class Paraphraser:
     def __call__(self, texts: Iterable[str], n: int = 5, **options: Any) -> list[list[str]]: ...
     def __call__(self, texts: Iterable[str], n: int = 5, **options: Any) -> list[str] | list[list[str]]:
         "Up to `n` paraphrases of a text, or a list for each of many. `options` are those of `scored` and `Sampling`."
-        own = {
-            name: options.pop(name) for name in ("keep", "draws", "raw", "min_confidence", "quiet") if name in options
-        }
+        own = {name: options.pop(name) for name in _OWN if name in options}
         sources, results = all_sources(texts), []
         with progress(len(sources), "texts", shown=len(sources) > 1 and not own.get("quiet")) as show:
             for _, found in self.scored(sources, n, sampling=Sampling(**options), **own):

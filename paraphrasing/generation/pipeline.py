@@ -18,7 +18,7 @@ from .pieces import Piece
 from .ranking import Paraphrase, rank
 from .sampling import Plan, Sampling, draw_plans
 
-# %% ../../nbs/generation/15b_pipeline.ipynb #ba563b53
+# %% ../../nbs/generation/15b_pipeline.ipynb #59acaa05
 class Request(NamedTuple):
     "What is wanted of each sentence."
 
@@ -41,7 +41,7 @@ class Request(NamedTuple):
             witnesses,
         )
 
-# %% ../../nbs/generation/15b_pipeline.ipynb #318467a1
+# %% ../../nbs/generation/15b_pipeline.ipynb #3a61a9e4
 Results = dict[str, list[Paraphrase] | None]  # by each sentence as it was written; `None` for one that is too long
 
 
@@ -71,7 +71,7 @@ def _try(checkpoint: Checkpoint, meaning: Meaning | None, pieces: Sequence[Piece
         zip((piece.source for piece in done), finished, strict=True)
     )
 
-# %% ../../nbs/generation/15b_pipeline.ipynb #faea0d11
+# %% ../../nbs/generation/15b_pipeline.ipynb #40427576
 def paraphrase_pieces(
     checkpoint: Checkpoint, meaning: Meaning | None, pieces: Sequence[Piece], request: Request
 ) -> Results:

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['RANKERS', 'consensus', 'fluent_consensus', 'check_names', 'Paraphrase', 'rank']
 
-# %% ../../nbs/generation/15_ranking.ipynb #a9056a9e
+# %% ../../nbs/generation/15_ranking.ipynb #c0134b50
 import math
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -35,7 +35,7 @@ def consensus(source: str, candidates: Sequence[str], draws: Sequence[Draw], rew
         scores.append(agreement - (1.2 * rewording - 0.45) * copying)
     return scores
 
-# %% ../../nbs/generation/15_ranking.ipynb #74c1ef37
+# %% ../../nbs/generation/15_ranking.ipynb #c5eb6aac
 def fluent_consensus(
     source: str, candidates: Sequence[str], draws: Sequence[Draw], rewording: float = 0.5
 ) -> list[float]:
@@ -60,7 +60,7 @@ def check_names(preset: Preset) -> None:
     for guard in preset.guards:
         check_choice("A guard", guard, [*GUARDS, *STEPS])
 
-# %% ../../nbs/generation/15_ranking.ipynb #9ab1d611
+# %% ../../nbs/generation/15_ranking.ipynb #c19af1ed
 class Paraphrase(NamedTuple):
     "An output and its score; higher is better."
 

@@ -29,7 +29,7 @@ from .distributed import from_first, rank
 from .loop import Budget, Diverged, Trainer
 from .objective import active_units
 
-# %% ../../nbs/generation/11_runs.ipynb #aeb78772
+# %% ../../nbs/generation/11_runs.ipynb #1afaa3ff
 @dataclass
 class History:
     "What a run has measured so far."
@@ -39,7 +39,7 @@ class History:
     log: list[dict[str, Any]] = field(default_factory=list)
     recent: list[list[float]] = field(default_factory=list)  # Loss, NLL and KL of each step since the last log row
 
-
+# %% ../../nbs/generation/11_runs.ipynb #c73ede74
 class Run:
     "The folder of a training run."
 
@@ -113,7 +113,7 @@ def _log_row(trainer: Trainer, batches: Batches, history: History) -> dict[str, 
         "dev_ibleu": None,
     }
 
-# %% ../../nbs/generation/11_runs.ipynb #433c90ae
+# %% ../../nbs/generation/11_runs.ipynb #44b42fd1
 def _keep_if_best(
     run: Run, checkpoint: Checkpoint, log: list[dict[str, Any]], score: Callable[[], float | None]
 ) -> None:
@@ -128,7 +128,7 @@ def _keep_if_best(
     if ibleu is None or ibleu >= max(past["dev_ibleu"] for past in log if past["dev_ibleu"] is not None):
         checkpoint.save(run.folder)
 
-
+# %% ../../nbs/generation/11_runs.ipynb #94a4835e
 def fit(
     run: Run,
     checkpoint: Checkpoint,

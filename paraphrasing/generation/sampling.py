@@ -56,7 +56,7 @@ def randomness(text: str, seed: int, draws: int, latent: int, steps: int) -> tup
     noise, uniforms = for_z.standard_normal((draws, latent), np.float32), for_search.random((draws, steps), np.float32)
     return torch.from_numpy(noise), torch.from_numpy(uniforms)
 
-# %% ../../nbs/generation/13_sampling.ipynb #3c2fbaab
+# %% ../../nbs/generation/13_sampling.ipynb #7e19ed4a
 class Draw(NamedTuple):
     "What one draw of z gave."
 
@@ -72,7 +72,7 @@ def _room(model: Model) -> int:
     "How many rows to search at once."
     return 8192 if model.device.type == "cuda" else 320
 
-
+# %% ../../nbs/generation/13_sampling.ipynb #1c0593ec
 def search_under(
     model: Model, memory: Any, source: Tokens, rows: Tensor, z: Tensor, sampling: Sampling, dice: Tensor | None = None
 ) -> list[Found]:
@@ -88,7 +88,7 @@ def search_under(
 def _limits(source: Tokens) -> Tensor:
     return 2 * source.lengths + 10
 
-
+# %% ../../nbs/generation/13_sampling.ipynb #7a323557
 def _searched(model: Model, memory: Any, source: Tokens, texts: list[str], plan: Plan) -> list[Found]:
     (draws, sampling), device, limits = plan, model.device, _limits(source).tolist()
     noise, uniforms = zip(
@@ -111,7 +111,7 @@ def _searched(model: Model, memory: Any, source: Tokens, texts: list[str], plan:
         dice if sampling.search == "sample" else None,
     )
 
-# %% ../../nbs/generation/13_sampling.ipynb #31531e0e
+# %% ../../nbs/generation/13_sampling.ipynb #ffd4b9a8
 @torch.inference_mode()
 def draw_plans(checkpoint: Checkpoint, texts: Sequence[str], plans: Sequence[Plan]) -> list[list[list[Draw]]]:
     "For each of `plans`, what `draw` gives, from one encoding of `texts`."

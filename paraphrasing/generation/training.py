@@ -125,7 +125,7 @@ def _recipe(options: dict[str, Any], recorded: dict[str, Any], start: Checkpoint
         raise InputError("--init keeps its model's sizes and tokenizer, so --set cannot change them.")
     return recipe
 
-# %% ../../nbs/generation/17_training.ipynb #6cdbb43c
+# %% ../../nbs/generation/17_training.ipynb #febccbc9
 def _first_checkpoint(
     recipe: Preset, start: Checkpoint | None, pairs: pl.DataFrame, lang: str | None, seed: int
 ) -> Checkpoint:
@@ -138,7 +138,7 @@ def _first_checkpoint(
     with seeded(torch.device("cpu"), seed):
         return Checkpoint.untrained(recipe, texts, lang)
 
-
+# %% ../../nbs/generation/17_training.ipynb #7d45939e
 def _with_suitable_guards(checkpoint: Checkpoint, pairs: pl.DataFrame) -> Checkpoint:
     if "rare_words" not in (guards := checkpoint.preset.guards):
         return checkpoint
@@ -153,7 +153,7 @@ def _with_suitable_guards(checkpoint: Checkpoint, pairs: pl.DataFrame) -> Checkp
         checkpoint, preset=replace(checkpoint.preset, guards=tuple(name.replace("rare_", "unseen_") for name in guards))
     )
 
-
+# %% ../../nbs/generation/17_training.ipynb #140ff056
 def _carry_out(
     run: Run,
     options: dict[str, Any],

@@ -17,7 +17,7 @@ from .cleaning import variant_key
 from .evidence import WordLinks
 from .steps import Workers, threads
 
-# %% ../../nbs/mining/36_coherent.ipynb #9995344e
+# %% ../../nbs/mining/36_coherent.ipynb #26fc3a13
 def _node(side: str) -> pl.Expr:
     text, several = pl.col(side), pl.col(side).str.contains("[ '-]")
     word = pl.when(~several).then(text).str.to_lowercase().str.replace_all(r"[!']|-(\D)", "$1")
@@ -36,7 +36,7 @@ def _with_text(links: pl.LazyFrame, chosen: pl.DataFrame) -> Iterator[tuple[pl.D
         start, end = chosen["row"].search_sorted(pl.Series([first, first + len(batch)], dtype=batch["row"].dtype))
         yield (chosen[start:end].hstack(batch["a", "b"][chosen["row"][start:end] - first]),)
 
-
+# %% ../../nbs/mining/36_coherent.ipynb #168a67cb
 _SAMPLE = 400_000  # Links to learn word partners from
 
 
@@ -104,7 +104,7 @@ def _anchors(free: pl.DataFrame) -> pl.DataFrame:
     strongest = near.filter(pl.col("rank") == pl.max("claim").over("x"))
     return strongest.filter(pl.col("rank").is_duplicated()).select(node="x", set="rank", side="side")
 
-# %% ../../nbs/mining/36_coherent.ipynb #b8bfc177
+# %% ../../nbs/mining/36_coherent.ipynb #c5b78994
 def _joiners(free: pl.DataFrame, edges: pl.DataFrame, anchors: pl.DataFrame, pivots: pl.DataFrame) -> pl.DataFrame:
     "The nodes that `pivots`, which translate an anchor, draw into their sets."
     offers = (
@@ -131,7 +131,7 @@ def _joiners(free: pl.DataFrame, edges: pl.DataFrame, anchors: pl.DataFrame, piv
         )
     return offers.join(shared, on="x", how="anti").select(node="x", set="set", side="side")
 
-
+# %% ../../nbs/mining/36_coherent.ipynb #a77152e2
 def _assign(edges: pl.DataFrame) -> pl.DataFrame:
     "The `set` of each `node` that gets one."
     free, assigned = edges, [edges.select(node="x", set="rank", side="side").clear()]

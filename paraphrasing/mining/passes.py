@@ -98,7 +98,7 @@ def _mends(shards: Sequence[Path], side: str, lang: str, stage: Path, workers: W
     )
     return mends.with_columns(lang=pl.lit(lang))
 
-# %% ../../nbs/mining/34a_passes.ipynb #1f23fbc6
+# %% ../../nbs/mining/34a_passes.ipynb #3b84b2d8
 def _report(answers: Sequence[Any]) -> dict[str, Any]:
     totals = sum((Counter(counts) for counts, _ in answers), Counter[str]())
     chosen = _examples(
@@ -112,7 +112,7 @@ def _report(answers: Sequence[Any]) -> dict[str, Any]:
     }
     return {name: totals[name] for name in ("lines", "sentences", "phrases", "kept")} | {"dropped": dropped}
 
-
+# %% ../../nbs/mining/34a_passes.ipynb #6a82e949
 def build_thesaurus(
     blocks: Iterable[pl.DataFrame],  # From `read_corpus`
     langs: Sequence[str],

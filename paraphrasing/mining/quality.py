@@ -51,7 +51,7 @@ def write_sheet(
     write_table(sheet, path, overwrite)
     return len(chosen)
 
-# %% ../../nbs/mining/39_quality.ipynb #c4864a4e
+# %% ../../nbs/mining/39_quality.ipynb #73bbcc3f
 def _estimate(share: float, n: int, confidence: float) -> dict[str, float]:
     z = _z(confidence)
     variance, pull = share * (1 - share) / n, z * z / n
@@ -74,9 +74,11 @@ def semantic_quality(sheet: Table, confidence: float = 0.95, dialect: Dialect | 
         raise InputError(f"{table_name(sheet)}, line {bad[LINE][0]}: not rated ({len(bad):,} such rows). {mend}")
     sides = rows.group_by("set", "lang", maintain_order=True).agg(sq=pl.col("mark").is_in(YES).mean())
     sets = sides["set"].n_unique()
-    if sides["lang"].n_unique() != 2 or len(sides) != 2 * sets:
+    if len(langs := sides["lang"].unique(maintain_order=True)) != 2:
+        raise InputError(f"{table_name(sheet)}: lang must hold two languages, not {', '.join(langs[:5])}.")
+    if len(lone := sides.filter(pl.col("set").is_unique())):
         raise InputError(
-            f"{table_name(sheet)}: every set needs rows in both of two languages. Restore any deleted rows."
+            f"{table_name(sheet)}: set {lone['set'][0]} has rows in only one language. Restore the others."
         )
     shares = dict(sides.group_by("lang", maintain_order=True).agg(pl.mean("sq")).rows())
     shares["both"] = sum(shares.values()) / 2

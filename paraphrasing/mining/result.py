@@ -26,14 +26,15 @@ from .corpora import read_corpus
 from .sets import ParaphraseSet, members, nested
 from .thesaurus import Thesaurus
 
-# %% ../../nbs/mining/37a_result.ipynb #61d94caf
+# %% ../../nbs/mining/37a_result.ipynb #a88eeaa4
 def _blocking_key(side: str) -> pl.Expr:
     return variant_key(pl.col(side)).str.strip_chars_end("?")
 
 
 def read_blocked(block: Table | None, langs: Sequence[str], encoding: str = "utf-8") -> pl.DataFrame | None:
     "The cleaned links of the table `block`, if there is one."
-    return None if block is None else pl.concat(read_corpus(block, langs, Reading(encoding))).select(clean(pl.all()))
+    chunks = [] if block is None else list(read_corpus(block, langs, Reading(encoding)))
+    return pl.concat(chunks).select(clean(pl.all())) if chunks else None
 
 
 def without_blocked(links: pl.LazyFrame, wrong: pl.DataFrame | None) -> pl.LazyFrame:

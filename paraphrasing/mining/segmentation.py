@@ -56,7 +56,7 @@ def _phrase_tests(langs: Sequence[str]) -> dict[str, pl.Expr]:
         "lengths differ": (_length(_A) > 3 * _length(_B)) | (_length(_B) > 3 * _length(_A)),
     }
 
-# %% ../../nbs/mining/32_segmentation.ipynb #377cb90a
+# %% ../../nbs/mining/32_segmentation.ipynb #0442844a
 def _sentences(lines: pl.DataFrame, dropped: list[pl.DataFrame]) -> pl.DataFrame:
     lines, ends = (
         lines.select(_BOTH.str.replace_many([" . ", " ! ", " ? "], ["\n", "!\n", "?\n"])),
@@ -74,7 +74,7 @@ def _phrases(sentences: pl.DataFrame, dropped: list[pl.DataFrame]) -> pl.DataFra
     sentences = _sift(sentences, {"punctuators differ": inner[0] != inner[1]}, dropped)
     return sentences.select(_BOTH.str.replace_many([" ; ", " : "], [" , "]).str.split(" , ")).explode("a", "b")
 
-
+# %% ../../nbs/mining/32_segmentation.ipynb #6b4274bd
 def _cut(
     pairs: pl.DataFrame,
     marks: str,

@@ -15,7 +15,7 @@ from ..common.errors import InputError
 from ..common.files import File, open_bytes
 from .languages import base
 
-# %% ../../nbs/mining/30a_tmx.ipynb #a898bf38
+# %% ../../nbs/mining/30a_tmx.ipynb #2f65b242
 class _Units:
     "Collects a pair of segments from each unit."
 
@@ -41,7 +41,7 @@ class _Units:
             self.rows.append(["".join(found.get(lang, ())) for lang in self.langs])
             self.unit = {}
 
-
+# %% ../../nbs/mining/30a_tmx.ipynb #619ada3c
 def read_tmx(file: File, langs: Sequence[str]) -> Iterator[pl.DataFrame]:
     "The segments of `file` in the two `langs`, as columns `a` and `b`."
 

@@ -83,7 +83,7 @@ def make_splits(quora: Table, coco: Table, authors: Sequence[Table] | None, scal
         for name, (pairs, held) in splits.items()
     }
 
-# %% ../../nbs/recipes/60_reproduction.ipynb #f19edbf9
+# %% ../../nbs/recipes/60_reproduction.ipynb #65331180
 _VAES = ["unsupervised", "vae-s", "vae-svg", "vae-svg-eq", "compact"]
 _PLAIN = ["seq2seq", "attention", "seq2seq-4", "bidirectional", "attention-4", "residual"]
 
@@ -98,7 +98,7 @@ def _scores(sources: list[str], outputs: list[list[str]], references: list[list[
     table["first"] |= dict(zip(("bleu_low", "bleu_high"), interval(first["bleu"]), strict=True))
     return {row: {name: round(value, 2) for name, value in values.items()} for row, values in table.items()}
 
-
+# %% ../../nbs/recipes/60_reproduction.ipynb #4db75fab
 def _experiment(
     out: Path, split: str, data: tuple[pl.DataFrame, pl.DataFrame], preset: str, scale: Scale, seed: int, device: str
 ) -> str:
@@ -136,7 +136,7 @@ def _experiment(
     write_file(out / "results" / f"{name}.json", json.dumps(result) + "\n")
     return name
 
-# %% ../../nbs/recipes/60_reproduction.ipynb #6f59e87b
+# %% ../../nbs/recipes/60_reproduction.ipynb #eec67f42
 def reproduce(
     out: str | os.PathLike[str],
     scale: str = "small",  # Or "paper"
@@ -183,7 +183,7 @@ def reproduce(
                 note(f"Finished {name} ({done} of {len(left)}).")
     return read_results(out / "results")
 
-
+# %% ../../nbs/recipes/60_reproduction.ipynb #f8dee249
 def read_results(folder: str | os.PathLike[str]) -> list[dict[str, Any]]:
     "The results in `folder`."
     return [json.loads(path.read_bytes()) for path in sorted(Path(folder).glob("*.json"))]

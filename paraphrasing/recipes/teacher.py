@@ -79,7 +79,7 @@ class Teacher:
             )
         return list(results.tolist())
 
-# %% ../../nbs/recipes/63_teacher.ipynb #f26d4ee4
+# %% ../../nbs/recipes/63_teacher.ipynb #315b0def
 _REQUESTS = [
     "Write a short news report about {name}.",
     "Write a short news report about the {thing}, with quotes and figures.",
@@ -107,7 +107,7 @@ def whole_sentences(text: str) -> list[str]:
     plain = re.compile(r"""[A-Z](?:[^\s\[\]{}<>*#_|:=]+ ){3,39}[^\s\[\]*]+[.?!]"?""")
     return [one for one in split_sentences(text)[1::2] if plain.fullmatch(one) and not one.count('"') % 2]
 
-
+# %% ../../nbs/recipes/63_teacher.ipynb #dc293995
 def write_sentences(teacher: Teacher, gathered: pl.DataFrame, prompts: int, rng: np.random.Generator) -> list[str]:
     "The distinct sentences that the teacher writes for so many `prompts`."
     formal, everyday = (gathered.filter(origin=origin)["source"].to_list() for origin in ("paws", "tatoeba"))

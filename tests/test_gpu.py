@@ -5,12 +5,15 @@ import math
 
 import pytest
 import torch
-from transformers import AutoConfig, AutoModelForSeq2SeqLM
+from transformers import AutoConfig, AutoModelForSeq2SeqLM, AutoModelForSequenceClassification, BertTokenizer
 
 from paraphrasing import Paraphraser, train
+from paraphrasing.evaluation.entailment import Entailment
+from paraphrasing.generation import merged
 from paraphrasing.generation.checkpoints import weights
 from paraphrasing.generation.encoders import pad
 from paraphrasing.generation.loop import Trainer
+from paraphrasing.generation.meaning import Meaning
 from paraphrasing.generation.model import Vocabulary, elbo_terms
 from paraphrasing.generation.presets import PRESETS, model_class
 from paraphrasing.generation.search import Rules, search
@@ -78,16 +81,30 @@ def test_a_step_that_is_not_finite_changes_nothing(network):
     torch.testing.assert_close(weights(trainer.model), before, atol=0, rtol=0)
 
 
-@pytest.mark.parametrize("beam", [1, 3])
+@pytest.mark.parametrize(("beam", "shortlist"), [(1, ()), (3, ()), (3, range(7))])
 @torch.inference_mode()
-def test_search_agrees(network, beam):
+def test_search_agrees(network, beam, shortlist, monkeypatch):
+    monkeypatch.setattr(merged, "can_quantise", lambda _: False)
     z, results = torch.randn(3, network[0].latent), []
     for device in ("cpu", "cuda"):
-        model = copy.deepcopy(network[0]).to(device).eval().for_generation(exact=True)
+        model = copy.deepcopy(network[0]).to(device).eval().for_generation(shortlist=shortlist)
         rows = torch.arange(3, device=device)
         state = model.start(model.encode(batch(device)[0]), rows, z.to(device))
         results.append([found.log_prob for found in search(model, state, Rules(rows + 3, rows < 0), beam)])
     assert results[1] == pytest.approx(results[0], abs=1e-2)
+
+
+def test_the_meaning_check_agrees(tmp_path):
+    texts = ["the shop is shut", "the store is closed", "it is open"]
+    tokens = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *sorted(set(" ".join(texts).split()))]
+    BertTokenizer({token: i for i, token in enumerate(tokens)}).save_pretrained(tmp_path)
+    sizes = {"hidden_size": 24, "num_hidden_layers": 1, "intermediate_size": 32, "initializer_range": 0.3}
+    config = AutoConfig.for_model("bert", vocab_size=len(tokens), id2label={0: "other", 1: "entailment"}, **sizes)
+    config.label2id = {"other": 0, "entailment": 1}
+    AutoModelForSequenceClassification.from_config(config).save_pretrained(tmp_path)
+    pairs = [(one, other) for one in texts for other in texts]
+    exact = Entailment(str(tmp_path), "cpu").chances(pairs)
+    assert len(set(exact)) > 1 and Meaning(str(tmp_path), "cuda").chances(pairs) == pytest.approx(exact, abs=0.02)
 
 
 def test_a_model_trained_on_the_gpu_paraphrases_on_the_cpu(tmp_path):

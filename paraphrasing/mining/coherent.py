@@ -5,13 +5,12 @@
 # %% auto #0
 __all__ = ['SUPPORT', 'coherent']
 
-# %% ../../nbs/mining/36_coherent.ipynb #4a131c67
+# %% ../../nbs/mining/36_coherent.ipynb #da22a5aa
 from collections.abc import Iterator
 from itertools import chain
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
 from .cleaning import variant_key
 from .evidence import WordLinks
@@ -36,7 +35,7 @@ def _with_text(links: pl.LazyFrame, chosen: pl.DataFrame) -> Iterator[tuple[pl.D
         start, end = chosen["row"].search_sorted(pl.Series([first, first + len(batch)], dtype=batch["row"].dtype))
         yield (chosen[start:end].hstack(batch["a", "b"][chosen["row"][start:end] - first]),)
 
-# %% ../../nbs/mining/36_coherent.ipynb #168a67cb
+# %% ../../nbs/mining/36_coherent.ipynb #10b6bf59
 _SAMPLE = 400_000  # Links to learn word partners from
 
 
@@ -53,11 +52,9 @@ def _keyed(batch: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
     )
 
 
-def _repeated(values: pl.Series) -> NDArray[np.bool_]:
-    order, repeated = np.argsort(array := values.to_numpy()), np.zeros(len(values), bool)
-    same = np.flatnonzero(np.diff(array[order]) == 0)
-    repeated[order[same]] = repeated[order[same + 1]] = True
-    return repeated
+def _repeated(values: pl.Series) -> pl.Series:
+    ordered = np.sort(values.to_numpy())
+    return values.is_in(pl.Series(ordered[1:][ordered[1:] == ordered[:-1]]).unique().implode())
 
 
 def _connected(links: pl.LazyFrame, workers: Workers) -> pl.DataFrame:
@@ -65,11 +62,9 @@ def _connected(links: pl.LazyFrame, workers: Workers) -> pl.DataFrame:
     keyed, lots = (
         pl.concat(list[pl.DataFrame](parts)) for parts in zip(*workers.map(_keyed, _batches(links)), strict=True)
     )
-    keyed, lots = (
-        keyed.filter(_repeated(keyed["i"]) | _repeated(keyed["j"])),
-        lots.bottom_k(_SAMPLE, by="lot").sort("row"),
-    )
-    words = WordLinks(pl.concat(part for (part,) in _with_text(links, lots)))
+    sample = pl.concat(part for (part,) in _with_text(links, lots.bottom_k(_SAMPLE, by="lot").sort("row")))
+    learning = workers.executor.submit(WordLinks, sample)
+    keyed, words = keyed.filter(_repeated(keyed["i"]) | _repeated(keyed["j"])), learning.result()
     return keyed.with_columns(trust=pl.concat(workers.map(words.trust, _with_text(links, keyed))))
 
 # %% ../../nbs/mining/36_coherent.ipynb #7c3314f9

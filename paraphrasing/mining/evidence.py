@@ -5,8 +5,9 @@
 # %% auto #0
 __all__ = ['WordLinks']
 
-# %% ../../nbs/mining/35a_evidence.ipynb #9e534784
-from collections.abc import Sequence
+# %% ../../nbs/mining/35a_evidence.ipynb #3e90da1e
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
@@ -37,7 +38,13 @@ def _rows(phrases: pl.Series) -> csr_array:
     which = keys.replace_strict(keys[first], np.arange(len(first)), return_dtype=pl.Int32)
     return (_ones(spaced, which, len(first)) @ _ones(stems, stems.explode().drop_nulls(), _COLUMNS)).sign()
 
-# %% ../../nbs/mining/35a_evidence.ipynb #69188859
+# %% ../../nbs/mining/35a_evidence.ipynb #c1261f74
+def _both(work: Callable[[int], Any]) -> list[Any]:
+    "`work` for sides 0 and 1 at once. SciPy and Polars both let go of Python's lock."
+    with ThreadPoolExecutor(2) as pool:
+        return list(pool.map(work, (0, 1)))
+
+
 def _log_ratio(links: pl.DataFrame) -> pl.Series:
     return ((links["a"].str.len_chars() + 4) / (links["b"].str.len_chars() + 4)).log()
 
@@ -46,7 +53,7 @@ class WordLinks:
     "What a sample of links teaches about words."
 
     def __init__(self, sample: pl.DataFrame) -> None:
-        sides = [_rows(sample["a"]), _rows(sample["b"])]
+        sides = _both(lambda i: _rows(sample["ab"[i]]))
         seen, met = [rows.sum(0).astype(float) for rows in sides], (sides[0].T @ sides[1]).tocoo()
         one, other = seen[0][met.row], seen[1][met.col]
         close = (
@@ -55,19 +62,21 @@ class WordLinks:
         partners = csr_array((np.ones(close.sum(), np.float32), (met.row[close], met.col[close])), shape=met.shape)
         self.usual_ratio, self.certainty = _log_ratio(sample).median() or 0.0, len(sample) / (len(sample) + 1000)
         self.partners = [partners.T.tocsr(), partners]  # from the other side's words to this side's
-        self.weight = [-np.log1p(-found.sum(0) / (n + 2.0)) for found, n in zip(self._found(sides), seen, strict=True)]
-        self.benefit = 0.3 + max(0.0, pl.Series(self._evidence(sample, sides)).quantile(0.25) or 0.0)
+        found = self._found(sides)
+        self.weight = [-np.log1p(-rows.sum(0) / (n + 2.0)) for rows, n in zip(found, seen, strict=True)]
+        self.benefit = 0.3 + max(0.0, pl.Series(self._evidence(sample, sides, found)).quantile(0.25) or 0.0)
 
     def _found(self, sides: Sequence[csr_array]) -> list[Any]:
         "For each side, its words that have a partner opposite."
-        return [(sides[1 - i] @ self.partners[i]).multiply(sides[i]).sign() for i in (0, 1)]
+        return _both(lambda i: (sides[1 - i] @ self.partners[i]).multiply(sides[i]).sign())
 
-    def _evidence(self, links: pl.DataFrame, sides: Sequence[csr_array]) -> Any:
-        found = sum(rows @ weight for rows, weight in zip(self._found(sides), self.weight, strict=True))
+    def _evidence(self, links: pl.DataFrame, sides: Sequence[csr_array], partnered: list[Any]) -> Any:
+        found = sum(rows @ weight for rows, weight in zip(partnered, self.weight, strict=True))
         missed = sum(rows @ weight for rows, weight in zip(sides, self.weight, strict=True)) - found
         lopsided = ((_log_ratio(links) - self.usual_ratio).abs() - 0.25).clip(0).to_numpy()
         return found - missed - 6 * self.certainty * lopsided
 
     def trust(self, links: pl.DataFrame) -> pl.Series:
         "How likely each of `links` is to be a translation, by its words alone, from 0 to 1."
-        return pl.Series(expit(self.benefit + self._evidence(links, [_rows(links["a"]), _rows(links["b"])])))
+        sides = [_rows(links["a"]), _rows(links["b"])]
+        return pl.Series(expit(self.benefit + self._evidence(links, sides, self._found(sides))))

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['clean_shard', 'pair_shard', 'link_shard', 'build_thesaurus']
 
-# %% ../../nbs/mining/34a_passes.ipynb #b496b16f
+# %% ../../nbs/mining/34a_passes.ipynb #0e46be7a
 import hashlib
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -22,9 +22,9 @@ from .cleaning import clean
 from .segmentation import REASONS, segment
 from .spelling import add_counts, count_pairs, count_words, find_mends, mend
 from .steps import Workers, get, once, put, threads
-from .thesaurus import column_names, deal, total_first, total_second
+from .thesaurus import column_names, deal, summed, total_first, total_second
 
-# %% ../../nbs/mining/34a_passes.ipynb #11144c55
+# %% ../../nbs/mining/34a_passes.ipynb #f25d6b57
 def clean_shard(path: Path) -> None:
     "Write the cleaned lines of the raw shard beside `path` to `path`, and their word counts beside it."
     lines = get(path.with_suffix(".raw")).lazy().select(clean(pl.col("a", "b"))).collect(engine="streaming")
@@ -50,7 +50,7 @@ def link_shard(
     phrases, dropped, met = segment(
         lines.with_columns(mend(lines[side], get(stage / f"mends.{side}")) for side in "ab"), langs
     )
-    deal(phrases.group_by("a", "b").len("count").cast({"count": pl.Int64}), "a", partitions, stage, path.stem)
+    deal(summed(phrases.with_columns(count=pl.lit(1, pl.Int64))), "a", partitions, stage, path.stem)
     return met | {"kept": len(phrases)} | dict(dropped["reason"].value_counts().iter_rows()), _examples(
         dropped
     ).to_dicts()

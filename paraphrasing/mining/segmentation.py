@@ -35,7 +35,7 @@ def _sift(pairs: pl.DataFrame, tests: dict[str, pl.Expr], dropped: list[pl.DataF
     dropped.append(pairs.filter(bad).hstack(reasons))
     return pairs.filter(~bad)
 
-# %% ../../nbs/mining/32_segmentation.ipynb #05d8bac8
+# %% ../../nbs/mining/32_segmentation.ipynb #ffbf887e
 def _length(text: pl.Expr) -> pl.Expr:
     return (
         only_where(
@@ -47,13 +47,13 @@ def _length(text: pl.Expr) -> pl.Expr:
 
 def _phrase_tests(langs: Sequence[str]) -> dict[str, pl.Expr]:
     foreign = [side.str.contains(p) for side, lang in zip((_A, _B), langs, strict=True) if (p := foreign_letter(lang))]
-    long = [pl.when(side.str.len_chars() > 30).then(side) for side in (_A, _B)]
-    rogue = [(side.str.contains(r"[^ -]{31}") & ~side.str.contains(f"[{UNSPACED}]")).fill_null(False) for side in long]
+    long = [pl.when(side.str.contains(r"[^ -]{31}")).then(side) for side in (_A, _B)]
+    rogue = [~side.str.contains(f"[{UNSPACED}]").fill_null(True) for side in long]
     return {
         "no words": pl.any_horizontal(~_BOTH.str.contains(r"\p{L}")),
         "mixed scripts": pl.any_horizontal(False, *foreign),
         "rogue word": pl.any_horizontal(rogue),
-        "lengths differ": (_length(_A) > 3 * _length(_B)) | (_length(_B) > 3 * _length(_A)),
+        "lengths differ": ~(_length(_A) / _length(_B)).is_between(1 / 3, 3),
     }
 
 # %% ../../nbs/mining/32_segmentation.ipynb #0442844a
@@ -85,12 +85,12 @@ def _cut(
     marked = pairs.select(pl.any_horizontal(_BOTH.str.contains(f" [{marks}] "))).to_series()
     return pl.concat([cut(pairs.filter(marked), dropped), pairs.filter(~marked)])
 
-# %% ../../nbs/mining/32_segmentation.ipynb #d649b615
+# %% ../../nbs/mining/32_segmentation.ipynb #ca8e17e2
 def segment(lines: pl.DataFrame, langs: Sequence[str]) -> tuple[pl.DataFrame, pl.DataFrame, dict[str, int]]:
     "From cleaned `lines`: the phrase pairs, the dropped pairs with their `reason`, and how many of each unit were met."
     dropped = list[pl.DataFrame]()
     sentences = _cut(_sift(lines, {"empty side": (_A == "") | (_B == "")}, dropped), ".!?", _sentences, dropped)
-    sentences = sentences.select(_BOTH.str.replace(r" [.,;:]$| ([!?])$", "$1"))
+    sentences = sentences.select(_BOTH.str.replace(r" [.,;:]$", "").str.replace_many({" !": "!", " ?": "?"}))
     phrases = _cut(sentences, ",;:", _phrases, dropped)
     met = {"lines": len(lines), "sentences": len(sentences), "phrases": len(phrases)}
     phrases = _sift(phrases, _phrase_tests(langs), dropped)

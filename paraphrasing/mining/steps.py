@@ -22,7 +22,7 @@ import polars as pl
 from ..common.errors import InputError
 from ..common.files import replacing
 
-# %% ../../nbs/mining/34b_steps.ipynb #ee7f14e6
+# %% ../../nbs/mining/34b_steps.ipynb #ec85e657
 def put(path: Path, content: pl.DataFrame | str) -> None:
     "Write a table, or text, so that `path` is never seen half-written."
     with replacing(path, durable=False) as partial:
@@ -34,8 +34,7 @@ def put(path: Path, content: pl.DataFrame | str) -> None:
 
 def get(path: Path, columns: list[str] | None = None) -> pl.DataFrame:
     "The table that was `put` at `path`."
-    with path.open("rb") as file:
-        return pl.read_ipc(file, columns=columns)
+    return pl.scan_ipc(path, glob=False).select(columns or pl.all()).collect()
 
 
 def once(record: Path, step: Callable[..., Any], *arguments: Any) -> Any:

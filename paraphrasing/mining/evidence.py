@@ -18,12 +18,12 @@ from scipy.special import expit
 from ..common.text import WORD
 from .cleaning import plain_words
 
-# %% ../../nbs/mining/35a_evidence.ipynb #ace62d0b
+# %% ../../nbs/mining/35a_evidence.ipynb #e213e48c
 _COLUMNS = 1 << 21
 
 
 def _ones(lists: pl.Series, columns: pl.Series, width: int) -> csr_array:
-    starts = np.append(0, lists.list.len().cum_sum()).astype(np.int32)
+    starts = np.pad(lists.list.len().cum_sum().to_numpy().astype(np.int32), (1, 0))
     return csr_array(
         (np.ones(len(columns), np.float32), columns.to_numpy().astype(np.int32), starts), shape=(len(lists), width)
     )

@@ -20,19 +20,17 @@ from typer import Argument, Option
 
 from .common.errors import InputError, note
 
-# %% ../nbs/50_cli.ipynb #bf771c71
+# %% ../nbs/50_cli.ipynb #7c22e42d
 app = typer.Typer(
     help="Generate, mine and evaluate paraphrases.",
     add_completion=False,
     no_args_is_help=True,
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
-    result_callback=lambda *_, **__: (
-        sys.stdout.flush()
-    ),  # a closed pipe or a full disk must show while it can be handled
+    result_callback=lambda *_, **__: sys.stdout.flush(),  # so that a failure comes while it can be handled
 )
 
-_Data = Annotated[list[str], Argument(metavar="DATA...", help="Files of pairs or groups; quora, coco or sample.")]
+_Data = Annotated[list[str], Argument(metavar="DATA", help="Files of pairs or groups; quora, coco or sample.")]
 _Out = Annotated[Path, Option(metavar="DIR", help="The folder to write.")]
 _Model = Annotated[
     Path | None, Option(metavar="DIR", help="A folder written by train.  [default: the model that ships]")
@@ -70,7 +68,7 @@ def _print_json(value: Any) -> None:
     "One line, even for a reader that takes Unicode's other line breaks for real."
     print(json.dumps(value, ensure_ascii=False).translate({code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}))
 
-# %% ../nbs/50_cli.ipynb #cd50e567
+# %% ../nbs/50_cli.ipynb #dbe04274
 def _print_paraphrases(results: Iterable[tuple[str, Sequence[tuple[str, float]]]], format: _Lines, alone: bool) -> None:
     for source, found in results:
         if format == "jsonl":
@@ -82,7 +80,7 @@ def _print_paraphrases(results: Iterable[tuple[str, Sequence[tuple[str, float]]]
 
 @app.command()
 def generate(
-    texts: Annotated[list[str] | None, Argument(metavar="[TEXT]...", help="What to paraphrase.")] = None,
+    texts: Annotated[list[str] | None, Argument(metavar="TEXT", help="What to paraphrase.")] = None,
     input: Annotated[str | None, Option(metavar="FILE|-", help="One text a line, or JSONL with source.")] = None,
     n: _Count = 5,
     model: _Model = None,
@@ -310,7 +308,7 @@ def ratings(
     for row in rows:
         print("{system}: relevance {relevance:.2f}, readability {readability:.2f} ({ratings:,} ratings)".format(**row))
 
-# %% ../nbs/50_cli.ipynb #6238ab03
+# %% ../nbs/50_cli.ipynb #5686662e
 _Mined = Annotated[Path, Argument(metavar="DIR", help="A folder written by mine.")]
 _MinCount = Annotated[int, Option(help="Ignore links seen fewer times.")]
 _Block = Annotated[Path | None, Option(metavar="FILE", help="A table of wrong links to ignore.")]
@@ -319,8 +317,7 @@ _Block = Annotated[Path | None, Option(metavar="FILE", help="A table of wrong li
 @app.command()
 def mine(
     corpus: Annotated[
-        list[str],
-        Argument(metavar="CORPUS [CORPUS2]", help="Two Moses files; a .zip, .tmx or table; or NAME@VERSION from OPUS."),
+        list[str], Argument(metavar="CORPUS", help="Two Moses files; a .zip, .tmx or table; or NAME@VERSION from OPUS.")
     ],
     langs: Annotated[tuple[str, str], Option(metavar="L1 L2", help="The two language codes.")],
     out: _Out,
@@ -476,7 +473,7 @@ def rebuild(
 
     note(f'Done. Try: paraphrasing generate --model {rebuild(data, out, commercial, size, device)} "..."')
 
-# %% ../nbs/50_cli.ipynb #a999ccfb
+# %% ../nbs/50_cli.ipynb #03505d68
 def _fail(message: str) -> NoReturn:
     print(f"Error: {message}", file=sys.stderr)
     sys.exit(2)
@@ -494,5 +491,5 @@ def main() -> None:
         _fail(str(error))
     except OSError as error:
         sys.stdout = io.StringIO()  # else Python tries again to write what is left, and complains
-        where = error.filename or "the result"
-        _fail(f"Cannot write {where}: {error.strerror or error}. Make room, or choose another place.")
+        where = f"{error.filename}: " if error.filename else ""
+        _fail(f"{where}{error.strerror or error}. Check the path, its permissions and the free space.")

@@ -165,7 +165,7 @@ def test_a_full_disk(cli, command):
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (500, 500)),
     )
     assert result.returncode == 2 and "Traceback" not in result.stderr, result.stderr
-    assert result.stderr.splitlines()[-1].startswith("Error: Cannot write")
+    assert result.stderr.endswith("File too large. Check the path, its permissions and the free space.\n")
     assert without_logs(everything()) == without_logs(before)
 
 

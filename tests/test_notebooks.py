@@ -41,15 +41,16 @@ def test_a_first_cell_holds_only_the_title():
     assert [name for name, text in first.items() if not re.fullmatch(r"# .+\n\n> .+", text)] == []
 
 
-@pytest.mark.parametrize("name", ["commands", "python"])
-def test_the_reference_is_current(name):
-    """If this fails, run the notebook again and save it."""
+@pytest.mark.parametrize(("name", "facts"), [("commands", r"## \w+|\n  --[\w-]+"), ("python", r".+")])
+def test_the_reference_is_current(name, facts):
+    """If this fails, run the notebook again and save it. Typer's layout of the help differs by its version."""
     names, compared = {}, 0
     for cell in PAGES[NBS / f"{name}.ipynb"]:
         if cell["cell_type"] == "code":
             exec(code := "".join(cell["source"]), names)
             for output in cell["outputs"]:
-                assert "".join(output["data"]["text/markdown"]) == eval(code.splitlines()[-1], names).data
+                saved, fresh = "".join(output["data"]["text/markdown"]), eval(code.splitlines()[-1], names).data
+                assert re.findall(facts, saved) == re.findall(facts, fresh) != []
                 compared += 1
     assert compared
 

@@ -6,7 +6,7 @@
 __all__ = ['File', 'MAX_LINE', 'kind', 'open_bytes', 'read_text', 'line_blocks', 'read_lines', 'flush', 'writing', 'replacing',
            'write_file', 'check_apart']
 
-# %% ../../nbs/common/41_files.ipynb #9a0a59f3
+# %% ../../nbs/common/41_files.ipynb #8e3ecb1b
 import codecs
 import gzip
 import os
@@ -17,7 +17,6 @@ import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, nullcontext
 from io import BufferedIOBase
-from lzma import LZMAError
 from pathlib import Path
 from typing import Any
 from uuid import uuid4
@@ -63,14 +62,14 @@ def _open(file: File) -> Any:
     except RuntimeError:
         raise InputError(f"{file} needs a password, or is packed in an unknown way. Unpack it yourself.") from None
 
-# %% ../../nbs/common/41_files.ipynb #d2ed85f5
+# %% ../../nbs/common/41_files.ipynb #4a726270
 @contextmanager
 def open_bytes(file: File) -> Iterator[BufferedIOBase]:
     "Open `file` for reading. Whatever goes wrong, then or later, becomes an `InputError` that names it."
     try:
         with _open(file) as stream:
             yield _Gunzipped(file, stream) if str(file).lower().endswith(".gz") else stream
-    except (EOFError, gzip.BadGzipFile, zipfile.BadZipFile, zlib.error, LZMAError) as error:
+    except (EOFError, gzip.BadGzipFile, zipfile.BadZipFile, zlib.error) as error:
         raise InputError(f"{file} is damaged or cut short ({error}). Fetch or compress it again.") from None
     except OSError as error:
         raise InputError(f"Cannot read {file}: {error.strerror or error}. Check the path.") from None

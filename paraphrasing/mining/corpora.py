@@ -29,7 +29,7 @@ from paraphrasing.common.tables import (
 from .languages import NAMES, base, foreign_letter
 from .tmx import read_tmx
 
-# %% ../../nbs/mining/30_corpora.ipynb #151d9d2f
+# %% ../../nbs/mining/30_corpora.ipynb #8cac0204
 def _ends_in(file: File, lang: str) -> bool:
     return bool(re.search(rf"(^|[\W_]){re.escape(lang)}(\.txt)?(\.gz)?$", str(file), re.IGNORECASE))
 
@@ -49,9 +49,8 @@ def _moses(files: Sequence[File], langs: Sequence[str], encoding: str) -> Iterat
     held = [pl.Series(dtype=pl.String)] * 2
     while True:
         for i, stream in enumerate(streams):
-            if not len(held[i]):
-                held[i] = next(stream, held[i])
-                counts[i] += len(held[i])
+            if len(held[i]) < 150_000 and (more := next(stream, None)) is not None:  # or a remnant would be a shard
+                held[i], counts[i] = pl.concat([held[i], more]), counts[i] + len(more)
         if not (size := min(map(len, held))):
             break
         yield pl.DataFrame({"a": held[0][:size], "b": held[1][:size]})

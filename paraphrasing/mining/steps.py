@@ -22,7 +22,7 @@ import polars as pl
 from ..common.errors import InputError
 from ..common.files import replacing
 
-# %% ../../nbs/mining/34b_steps.ipynb #ec85e657
+# %% ../../nbs/mining/34b_steps.ipynb #2f71d99e
 def put(path: Path, content: pl.DataFrame | str) -> None:
     "Write a table, or text, so that `path` is never seen half-written."
     with replacing(path, durable=False) as partial:
@@ -32,8 +32,8 @@ def put(path: Path, content: pl.DataFrame | str) -> None:
             content.write_ipc(partial)
 
 
-def get(path: Path, columns: list[str] | None = None) -> pl.DataFrame:
-    "The table that was `put` at `path`."
+def get(path: Path | list[Path], columns: list[str] | None = None) -> pl.DataFrame:
+    "The table that was `put` at `path`, or those at several, as one."
     return pl.scan_ipc(path, glob=False).select(columns or pl.all()).collect()
 
 

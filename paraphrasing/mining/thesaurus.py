@@ -15,7 +15,7 @@ import polars as pl
 from ..common.errors import check_choice
 from .steps import get, put
 
-# %% ../../nbs/mining/34_thesaurus.ipynb #af52144e
+# %% ../../nbs/mining/34_thesaurus.ipynb #4a503f6b
 def deal(links: pl.DataFrame, by: str, partitions: int, folder: Path, name: str) -> None:
     "Write `links` as one file called `name` in each partition of `folder`, by the hash of the column `by`."
     parts = links.with_columns(part=links[by].hash() % partitions).partition_by("part", include_key=False, as_dict=True)
@@ -25,7 +25,7 @@ def deal(links: pl.DataFrame, by: str, partitions: int, folder: Path, name: str)
 
 
 def _partition(folder: Path, by: str, number: int) -> pl.DataFrame:
-    return pl.concat(map(get, (folder / f"{by}{number}").glob("*.arrow")))
+    return get(list((folder / f"{by}{number}").glob("*.arrow")))
 
 
 def summed(links: pl.DataFrame) -> pl.DataFrame:

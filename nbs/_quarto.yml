@@ -4,7 +4,7 @@ project:
 format:
   html:
     theme: [cosmo, styles.scss]
-    code-overflow: wrap
+    tbl-colwidths: false
     grid:
       body-width: 1000px
       margin-width: 200px

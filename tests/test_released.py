@@ -8,7 +8,9 @@ from paraphrasing.generation.checkpoints import weights
 RELEASED = Path(__file__).with_name("released")
 
 
-def test_a_checkpoint_of_format_1_opens_and_trains_on(tmp_path):
+def test_checkpoints_of_formats_1_and_2_open_and_train_on(tmp_path):
+    later = Paraphraser.load(RELEASED / "checkpoint-2", "cpu")
+    assert "oslo" in later.checkpoint.lexicon.names and later("How can I grow rice?")[0].endswith("grow rice?")
     old = Paraphraser.load(RELEASED / "checkpoint-1", "cpu")
     assert (old.checkpoint.language, old.checkpoint.preset.guards) == ("en", ("rare_words", "numbers", "repeats"))
     assert old("How can I grow rice?")[0].endswith("grow rice?")

@@ -27,16 +27,14 @@ def to_latent(checkpoint: Checkpoint, source: str, paraphrases: Sequence[str]) -
     )
     return Gaussian(*(part.cpu() for part in model.posterior(model.encode(sources), sources, targets)))
 
-# %% ../../nbs/generation/13a_latent.ipynb #98e2b47b
+# %% ../../nbs/generation/13a_latent.ipynb #8739e0eb
 @torch.inference_mode()
 def from_latent(checkpoint: Checkpoint, source: str, z: Tensor) -> list[str]:
     "What the model makes of `source` under each row of `z`."
     model = checkpoint.model.eval()
     if z.shape[1:] != (model.latent,):
         raise InputError(f"z must have the shape [rows, {model.latent}], not {list(z.shape)}.")
-    tokens, rows = (
-        pad(checkpoint.tokenizer.encode([source]), model.device),
-        torch.zeros(len(z), dtype=torch.long, device=model.device),
-    )
+    tokens = pad(checkpoint.tokenizer.encode([source]), model.device)
+    rows = torch.zeros(len(z), dtype=torch.long, device=model.device)
     found = search_under(model, model.encode(tokens), tokens, rows, z.to(model.device, torch.float32), Sampling())
     return [text.strip() for text in checkpoint.tokenizer.decode([one.ids for one in found], source)]

@@ -57,7 +57,7 @@ class _Notes:
             many = f"{short:,} of {total:,} inputs got fewer than {n} paraphrase(s); {self.found[0]:,} got none."
             note(one if total == 1 else many)
 
-# %% ../../nbs/generation/16_paraphraser.ipynb #8c843bf5
+# %% ../../nbs/generation/16_paraphraser.ipynb #0b1eeb38
 Scored = Iterator[tuple[str, list[Paraphrase]]]
 
 
@@ -73,6 +73,7 @@ def _raw(paraphraser: "Paraphraser", texts: Iterable[str], request: Request, not
 
 
 def _ranked(paraphraser: "Paraphraser", texts: Iterable[str], request: Request, notes: _Notes) -> Scored:
+    too_long = _too_long(paraphraser.checkpoint)
     for chunk in _chunks(texts, paraphraser.chunk):
         parted, found = [take_apart(text, paraphraser.checkpoint) for text in chunk], Results()
         pieces = iter({piece.source: piece for text in parted for piece in text.pieces}.values())
@@ -81,11 +82,7 @@ def _ranked(paraphraser: "Paraphraser", texts: Iterable[str], request: Request, 
         for source, text in zip(chunk, parted, strict=True):
             for piece in text.pieces:
                 if piece.foreign or found[piece.source] is None:
-                    notes.left_alone(
-                        "in a language that this model does not know"
-                        if piece.foreign
-                        else _too_long(paraphraser.checkpoint)
-                    )
+                    notes.left_alone("in a language that this model does not know" if piece.foreign else too_long)
             whole = text.joined([found[piece.source] or [] for piece in text.pieces])
             yield source, [Paraphrase(*one) for one in whole if keeps(source, one[0], request.keep)]
 

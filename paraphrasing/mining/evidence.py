@@ -18,7 +18,7 @@ from scipy.special import expit
 from ..common.text import WORD
 from .cleaning import plain_words
 
-# %% ../../nbs/mining/35a_evidence.ipynb #e213e48c
+# %% ../../nbs/mining/35a_evidence.ipynb #b6f44373
 _COLUMNS = 1 << 21
 
 
@@ -32,7 +32,9 @@ def _ones(lists: pl.Series, columns: pl.Series, width: int) -> csr_array:
 def _rows(phrases: pl.Series) -> csr_array:
     "A row for each phrase, with a 1 for each of its stems."
     spaced = phrases.str.split(" ")
-    first = (keys := (flat := spaced.explode()).hash()).arg_unique()
+    flat = spaced.explode()
+    keys = flat.hash()
+    first = keys.arg_unique()
     words = plain_words(pl.first()).str.replace_all(r"(^|\W)(?:[وف]?[بك]?ال|لل)(\w\w)", "$1$2").str.extract_all(WORD)
     stems = flat[first].to_frame().select(words.list.eval(pl.element().str.head(5).hash() % _COLUMNS)).to_series()
     which = keys.replace_strict(keys[first], np.arange(len(first)), return_dtype=pl.Int32)

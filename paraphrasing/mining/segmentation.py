@@ -35,14 +35,10 @@ def _sift(pairs: pl.DataFrame, tests: dict[str, pl.Expr], dropped: list[pl.DataF
     dropped.append(pairs.filter(bad).hstack(reasons))
     return pairs.filter(~bad)
 
-# %% ../../nbs/mining/32_segmentation.ipynb #ffbf887e
+# %% ../../nbs/mining/32_segmentation.ipynb #2bcf38b7
 def _length(text: pl.Expr) -> pl.Expr:
-    return (
-        only_where(
-            text, dense := r"[\p{Han}\p{Hangul}]", lambda some: some.str.replace_all(dense, "xxx")
-        ).str.len_chars()
-        + 4
-    )
+    dense = r"[\p{Han}\p{Hangul}]"
+    return only_where(text, dense, lambda some: some.str.replace_all(dense, "xxx")).str.len_chars() + 4
 
 
 def _phrase_tests(langs: Sequence[str]) -> dict[str, pl.Expr]:
@@ -56,17 +52,12 @@ def _phrase_tests(langs: Sequence[str]) -> dict[str, pl.Expr]:
         "lengths differ": ~(_length(_A) / _length(_B)).is_between(1 / 3, 3),
     }
 
-# %% ../../nbs/mining/32_segmentation.ipynb #0442844a
+# %% ../../nbs/mining/32_segmentation.ipynb #1b794ef0
 def _sentences(lines: pl.DataFrame, dropped: list[pl.DataFrame]) -> pl.DataFrame:
-    lines, ends = (
-        lines.select(_BOTH.str.replace_many([" . ", " ! ", " ? "], ["\n", "!\n", "?\n"])),
-        _BOTH.str.count_matches("\n", literal=True),
-    )
-    return (
-        _sift(lines, {"sentence counts differ": pl.min_horizontal(ends) != pl.max_horizontal(ends)}, dropped)
-        .select(_BOTH.str.split("\n"))
-        .explode("a", "b")
-    )
+    lines = lines.select(_BOTH.str.replace_many([" . ", " ! ", " ? "], ["\n", "!\n", "?\n"]))
+    ends = _BOTH.str.count_matches("\n", literal=True)
+    lines = _sift(lines, {"sentence counts differ": pl.min_horizontal(ends) != pl.max_horizontal(ends)}, dropped)
+    return lines.select(_BOTH.str.split("\n")).explode("a", "b")
 
 
 def _phrases(sentences: pl.DataFrame, dropped: list[pl.DataFrame]) -> pl.DataFrame:

@@ -7,6 +7,7 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                   'paraphrasing.cli._print_json': ('cli.html#_print_json', 'paraphrasing/cli.py'),
                                   'paraphrasing.cli._print_paraphrases': ('cli.html#_print_paraphrases', 'paraphrasing/cli.py'),
                                   'paraphrasing.cli._setting': ('cli.html#_setting', 'paraphrasing/cli.py'),
+                                  'paraphrasing.cli._unraisable': ('cli.html#_unraisable', 'paraphrasing/cli.py'),
                                   'paraphrasing.cli.augment': ('cli.html#augment', 'paraphrasing/cli.py'),
                                   'paraphrasing.cli.blind': ('cli.html#blind', 'paraphrasing/cli.py'),
                                   'paraphrasing.cli.evaluate': ('cli.html#evaluate', 'paraphrasing/cli.py'),

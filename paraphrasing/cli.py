@@ -6,13 +6,15 @@
 __all__ = ['app', 'generate', 'augment', 'train', 'split', 'evaluate', 'blind', 'ratings', 'mine', 'lookup', 'export', 'sheet',
            'quality', 'reproduce', 'rebuild', 'main']
 
-# %% ../nbs/50_cli.ipynb #59c2b7b8
+# %% ../nbs/50_cli.ipynb #1b425ef0
 import io
 import json
 import sys
+from _thread import interrupt_main
 from collections.abc import Iterable, Sequence
 from enum import StrEnum
 from pathlib import Path
+from threading import Timer
 from typing import Annotated, Any, NoReturn
 
 import typer
@@ -473,14 +475,23 @@ def rebuild(
 
     note(f'Done. Try: paraphrasing generate --model {rebuild(data, out, commercial, size, device)} "..."')
 
-# %% ../nbs/50_cli.ipynb #03505d68
+# %% ../nbs/50_cli.ipynb #07d137e4
 def _fail(message: str) -> NoReturn:
     print(f"Error: {message}", file=sys.stderr)
     sys.exit(2)
 
 
+def _unraisable(lost: "sys.UnraisableHookArgs") -> None:
+    "Python drops a Ctrl-C that lands in a finaliser, and carries on. So it is sent again, a moment later."
+    if isinstance(lost.exc_value, KeyboardInterrupt):
+        Timer(0.02, interrupt_main).start()
+    else:
+        sys.__unraisablehook__(lost)
+
+
 def main() -> None:
     "The `paraphrasing` program."
+    sys.unraisablehook = _unraisable
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
     try:

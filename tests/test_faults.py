@@ -201,3 +201,20 @@ def test_ctrl_c(command, under_way):
     process.send_signal(signal.SIGINT)
     assert b"Traceback" not in process.communicate()[1] and process.returncode == 130
     assert {path: data for path, data in everything().items() if path.parts[0] != "out"} == before
+
+
+def test_a_ctrl_c_that_lands_in_a_finaliser_is_not_lost():
+    script = """
+import time, paraphrasing.cli as cli
+class Unlucky:
+    def __del__(self):
+        raise KeyboardInterrupt
+def work():
+    Unlucky()
+    for _ in range(500):
+        time.sleep(0.01)
+cli.app = work
+cli.main()
+"""
+    result = subprocess.run([sys.executable, "-c", script], capture_output=True)
+    assert (result.returncode, result.stderr) == (130, b"")

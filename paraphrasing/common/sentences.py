@@ -8,7 +8,7 @@ __all__ = ['ABBREVIATIONS', 'split_sentences']
 # %% ../../nbs/common/45a_sentences.ipynb #caa0b3ca
 import regex
 
-# %% ../../nbs/common/45a_sentences.ipynb #4ce3d765
+# %% ../../nbs/common/45a_sentences.ipynb #d6616216
 ABBREVIATIONS = r"Mrs?|Ms|Dr|Prof|St|Sgt|Lt|Capt|Jr|Sra?|Mme|Mlle|Hr|Nr|vs|[A-HJ-Z]|\p{L}\.\p{L}|د"
 _IN_PROSE = (
     "Sen|Rep|Gov|Gen|Col|Rev|Mt|Ft|Inc|Corp|Co|Ltd|Bros|Ave|Fig|Vol|Jan|Feb|Aug|Sept?|Oct|Nov|Dec|approx|cf|al|ca|[cpv]"
@@ -21,14 +21,27 @@ _BETWEEN = regex.compile(
     rf"|(?<={_STOP}|[!?؟])(?! *+```) ++|(?<=(?:{_STOP}|[!?؟])[\"'”’)]) ++(?!\p{{Ll}})|(?<=[。！？]) *+)++)",
     regex.MULTILINE,
 )
+_EMOJI = r"(?:[\p{Extended_Pictographic}--[©®™]]|\p{Regional_Indicator})[\p{Emoji_Modifier}\uFE0F\u200D]*+"
+_OPENING_EMOJI = regex.compile(rf"(?:{_EMOJI} *+)*+", regex.V1)
+_CLOSING_EMOJI = regex.compile(rf"(?: *{_EMOJI})*+", regex.V1 | regex.REVERSE)
+
+
+def _without_emoji(sentence: str) -> tuple[str, str, str]:
+    "The emoji that open `sentence`, the rest, and those that close it."
+    opening = _OPENING_EMOJI.findall(sentence)[0]
+    rest = sentence.removeprefix(opening)
+    closing = _CLOSING_EMOJI.findall(rest)[0]
+    return opening, rest.removesuffix(closing), closing
 
 
 def split_sentences(text: str) -> list[str]:
     "Layout and sentences by turns, starting and ending with layout. Joined, they are `text`."
     parts = [""]
     for i, part in enumerate(_BETWEEN.split(text)):
-        if i % 2 or not part.strip():
+        opening, sentence, closing = _without_emoji(part)
+        if i % 2 or not sentence.strip():
             parts[-1] += part
         else:
-            parts += [part, ""]
+            parts[-1] += opening
+            parts += [sentence, closing]
     return parts

@@ -28,7 +28,7 @@ class Vocabulary(NamedTuple):
     end: int = 2
     unknown: int = 3
 
-# %% ../../nbs/generation/04_model.ipynb #e04fa149
+# %% ../../nbs/generation/04_model.ipynb #e0cb76e9
 class Model(nn.Module, ABC):
     "What the objective, the training loop, the search and the checkpoints need from a network."
 
@@ -39,6 +39,11 @@ class Model(nn.Module, ABC):
     @property
     def device(self) -> torch.device:
         return next(self.parameters()).device
+
+    @property
+    def room(self) -> int:
+        "How many rows to search at once."
+        return 8192 if self.device.type == "cuda" else 320
 
     @abstractmethod
     def encode(self, source: Tokens) -> Any:
@@ -108,9 +113,9 @@ def elbo_terms(
     previous = drop_words(previous_tokens(target, model.vocabulary), word_dropout, model.vocabulary.unknown)
     return Terms(model.nll(memory, z, previous, target), kl(q, model.prior(memory, source)), q.mean)
 
-# %% ../../nbs/generation/04_model.ipynb #2428e82c
+# %% ../../nbs/generation/04_model.ipynb #6ccaf266
 @torch.no_grad()
-def check_model(model: Model) -> None:
+def check_model(model: Model, tolerance: float = 1e-4) -> None:
     "Raise an `AssertionError` unless `model`, which needs at least 10 tokens, keeps the interface's promises."
     model.eval()
     end, device = model.vocabulary.end, model.device
@@ -122,7 +127,7 @@ def check_model(model: Model) -> None:
         one = pad(targets[i : i + 1], device)
         memory = model.encode(pad(sources[i : i + 1], device))
         alone = model.nll(memory, z[i : i + 1], previous_tokens(one, model.vocabulary), one)
-        torch.testing.assert_close(alone[0], expected[i], atol=1e-4, rtol=1e-4)
+        torch.testing.assert_close(alone[0], expected[i], atol=tolerance, rtol=tolerance)
     rows, total = torch.tensor([0, 1], device=device), torch.zeros_like(expected)
     state = model.start(model.encode(source), rows, z)
     for t in range(previous.shape[1]):
@@ -130,7 +135,7 @@ def check_model(model: Model) -> None:
         log_probs, state = model.step(state, previous[rows, t])
         torch.testing.assert_close(log_probs.exp().sum(1), torch.ones_like(total), atol=1e-3, rtol=0)
         total[rows] -= log_probs.gather(1, target.ids[rows, t, None])[:, 0] * target.mask[rows, t]
-    torch.testing.assert_close(total, expected, atol=1e-4, rtol=1e-4)
+    torch.testing.assert_close(total, expected, atol=tolerance, rtol=tolerance)
 
 # %% ../../nbs/generation/04_model.ipynb #530f9d2b
 class _State(NamedTuple):

@@ -5,26 +5,28 @@
 # %% auto #0
 __all__ = ['Scored', 'MAX_N', 'Paraphraser', 'loaded', 'generate']
 
-# %% ../../nbs/generation/16_paraphraser.ipynb #70e14403
+# %% ../../nbs/generation/16_paraphraser.ipynb #b1d5c768
 import os
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import compress, islice
-from typing import Any, overload
+from typing import TYPE_CHECKING, Any, overload
 
 from ..common.errors import InputError, check_range, note
 from ..common.progress import progress
-from .checkpoints import DEFAULT, Checkpoint
+from .checkpoints import Checkpoint
 from .guards import keeps
 from .loop import pick_device
-from .meaning import Meaning
-from .pieces import take_apart
-from .pipeline import Request, Results, paraphrase_pieces
-from .ranking import Paraphrase, check_names
+from .pieces import Piece, take_apart
+from .pipeline import STRICTNESS, Request, Results, by_consensus, by_critic
+from .ranking import Paraphrase, check_guards
 from .sampling import MAX_DRAWS, Draw, Sampling, draw
 from .sources import all_sources, as_text
 from .sources import read_sources as read_sources
+
+if TYPE_CHECKING:
+    from paraphrasing.rewriting.critic import Critic
 
 # %% ../../nbs/generation/16_paraphraser.ipynb #0d0be483
 def _chunks(texts: Iterable[str], size: int) -> Iterator[list[str]]:
@@ -57,7 +59,7 @@ class _Notes:
             many = f"{short:,} of {total:,} inputs got fewer than {n} paraphrase(s); {self.found[0]:,} got none."
             note(one if total == 1 else many)
 
-# %% ../../nbs/generation/16_paraphraser.ipynb #0b1eeb38
+# %% ../../nbs/generation/16_paraphraser.ipynb #344fc616
 Scored = Iterator[tuple[str, list[Paraphrase]]]
 
 
@@ -72,23 +74,38 @@ def _raw(paraphraser: "Paraphraser", texts: Iterable[str], request: Request, not
         yield text, [Paraphrase(*one[:2]) for one in drawn]
 
 
+def _paraphrase_pieces(paraphraser: "Paraphraser", pieces: Sequence[Piece], request: Request) -> Results:
+    "The paraphrases of those of `pieces` that the model can take."
+    checkpoint = paraphraser.checkpoint
+    pieces = list({piece.source: piece for piece in pieces if piece.prompt}.values())
+    encoded = checkpoint.tokenizer.encode([" ".join(piece.prompt.split()) for piece in pieces])
+    pieces = [piece for piece, ids in zip(pieces, encoded, strict=True) if len(ids) <= checkpoint.preset.max_tokens]
+    found = Results()
+    for start in range(0, len(pieces), paraphraser.chunk):
+        some = pieces[start : start + paraphraser.chunk]
+        if critic := paraphraser.critic:
+            found |= by_critic(paraphraser.fast, critic, some, request)
+        else:
+            found |= by_consensus(paraphraser.fast, some, request)
+    return found
+
+
 def _ranked(paraphraser: "Paraphraser", texts: Iterable[str], request: Request, notes: _Notes) -> Scored:
-    too_long = _too_long(paraphraser.checkpoint)
     for chunk in _chunks(texts, paraphraser.chunk):
-        parted, found = [take_apart(text, paraphraser.checkpoint) for text in chunk], Results()
-        pieces = iter({piece.source: piece for text in parted for piece in text.pieces}.values())
-        while some := list(islice(pieces, paraphraser.chunk)):
-            found |= paraphrase_pieces(paraphraser.fast, paraphraser.meaning, some, request)
+        parted = [take_apart(text, paraphraser.checkpoint) for text in chunk]
+        found = _paraphrase_pieces(paraphraser, [piece for text in parted for piece in text.pieces], request)
         for source, text in zip(chunk, parted, strict=True):
             for piece in text.pieces:
-                if piece.foreign or found[piece.source] is None:
-                    notes.left_alone("in a language that this model does not know" if piece.foreign else too_long)
-            whole = text.joined([found[piece.source] or [] for piece in text.pieces])
+                if piece.foreign:
+                    notes.left_alone("in a language that this model does not know")
+                elif piece.prompt and piece.source not in found:
+                    notes.left_alone(_too_long(paraphraser.checkpoint))
+            whole = text.joined([found.get(piece.source, []) for piece in text.pieces])
             yield source, [Paraphrase(*one) for one in whole if keeps(source, one[0], request.keep)]
 
-# %% ../../nbs/generation/16_paraphraser.ipynb #2698ecaf
+# %% ../../nbs/generation/16_paraphraser.ipynb #6d6faea3
 MAX_N = MAX_DRAWS // 4
-_OWN = ("keep", "draws", "raw", "min_confidence", "quiet")  # the options that are not those of `Sampling`
+_OWN = ("keep", "draws", "raw", "min_confidence", "quiet", "strictness")  # the options that are not `Sampling`'s
 
 
 def _scored(
@@ -96,25 +113,37 @@ def _scored(
 ) -> Scored:
     check_range("-n", request.n, 1, MAX_N)
     check_range("--min-confidence", least, 0, 100)
+    check_range("--draws", request.draws, 1, MAX_DRAWS)
+    check_range("--strictness", request.strictness, 0, 1)
     if raw and (request.keep or request.draws):
         raise InputError("Raw draws come as they are, so they take neither --keep nor --draws.")
     notes = _Notes()
-    for text, found in (_raw if raw else _ranked)(paraphraser, texts, request, notes):
+    route = _raw if raw else _ranked
+    for text, found in route(paraphraser, texts, request._replace(every=bool(least)), notes):
         found = _confident(text, found, least)[: request.n]
         notes.inputs += 1
-        notes.found[len(found)] += bool(text.strip() and not quiet)
+        if text.strip() and not quiet:
+            notes.found[len(found)] += 1
         yield text, found
     notes.tell(request.n)
 
-# %% ../../nbs/generation/16_paraphraser.ipynb #ecceea24
+# %% ../../nbs/generation/16_paraphraser.ipynb #877f497a
 class Paraphraser:
     "A trained model, ready to paraphrase."
 
     def __init__(self, checkpoint: Checkpoint) -> None:
-        check_names(checkpoint.preset)
-        self.checkpoint, device = checkpoint, checkpoint.model.device.type
-        self.meaning = Meaning(device=device) if checkpoint.preset.ranker == "meaning" else None
-        self.chunk = 2048 if device == "cuda" else 256
+        check_guards(checkpoint.preset)
+        self.checkpoint = checkpoint
+        self.chunk = 2048 if checkpoint.model.device.type == "cuda" else 256
+
+    @cached_property
+    def critic(self) -> "Critic | None":
+        "What chooses among the candidates, if the checkpoint names one."
+        if not self.checkpoint.preset.critic:
+            return None
+        from paraphrasing.rewriting.critic import load_critic
+
+        return load_critic(self.checkpoint.preset.critic, self.checkpoint.model.device)
 
     @cached_property
     def fast(self) -> Checkpoint:
@@ -130,8 +159,9 @@ class Paraphraser:
 
     @classmethod
     def load(cls, model: str | os.PathLike[str] | None = None, device: str = "auto") -> "Paraphraser":
-        "Open the checkpoint in the folder `model`, or the default model."
-        place, checkpoint = pick_device(device), Checkpoint.load(DEFAULT if model is None else model)
+        "Open the checkpoint in the folder `model`, or the shipped `default` or `fast`."
+        place = pick_device(device)
+        checkpoint = Checkpoint.load("default" if model is None else model)
         checkpoint.model.to(place)
         return cls(checkpoint)
 
@@ -145,11 +175,14 @@ class Paraphraser:
         raw: bool = False,  # Give `n` draws as they came, scored by their log-probability
         min_confidence: float = 0,  # The paper's threshold: the least sentence BLEU against the source, from 0 to 100
         quiet: bool = False,  # Do not note a shortfall
+        strictness: float | None = None,  # The least chance, from 0 to 1, that the critic must give a paraphrase
     ) -> Scored:
         "Each text with its paraphrases and their scores, best first."
-        request = Request(
-            n, [keep] if isinstance(keep, str) else keep, draws, sampling or Sampling(), bool(min_confidence)
-        )
+        if strictness is not None and (raw or not self.checkpoint.preset.critic):
+            unjudged = "raw draws are not judged" if raw else "this model has none"
+            raise InputError(f"--strictness moves the critic's bar, and {unjudged}. Leave it out.")
+        phrases = [keep] if isinstance(keep, str) else keep
+        request = Request(n, phrases, draws, sampling or Sampling(), STRICTNESS if strictness is None else strictness)
         return _scored(self, texts, request, raw, min_confidence, quiet)
 
     @overload

@@ -43,7 +43,7 @@ def model_class(name: str) -> type[Model]:
         found = getattr(import_module(f"paraphrasing.generation.{module}"), attribute)
     return found
 
-# %% ../../nbs/generation/07_presets.ipynb #e5bc3498
+# %% ../../nbs/generation/07_presets.ipynb #62f83ce1
 @dataclass(frozen=True)
 class Preset:
     "A network, its tokens, its objective and its optimiser."
@@ -63,7 +63,7 @@ class Preset:
     learning_rate: float = 3e-3  # Of Adam, at its peak
     dev_items: int = 1000  # How many to score at each evaluation
     guards: tuple[str, ...] = ("rare_words", "numbers", "repeats")
-    ranker: str = "consensus"
+    critic: str = ""  # What chooses among the candidates: "small", "large" or a critic's folder; if empty, consensus
 
     def __post_init__(self) -> None:
         check_choice("tokenizer", self.tokenizer, [*TOKENIZERS, "backbone"])
@@ -106,7 +106,7 @@ def _like(old: Any, new: Any, name: str) -> Any:
         check_range(name, new, 0)
     return new
 
-# %% ../../nbs/generation/07_presets.ipynb #a40db477
+# %% ../../nbs/generation/07_presets.ipynb #5844a274
 _PAPER = Preset(
     "svg",
     tokenizer="words",
@@ -124,19 +124,8 @@ _SHARED, _PLAIN = (
     replace(_PAPER, sizes={"shared": True}),
     replace(_PAPER, model="seq2seq", word_dropout=0.0, free_bits=0.0),
 )
-_ANY_LANGUAGE = ("sentences", "markup", "numbers", "repeats", "names", "mood", "quotes")
-ENGLISH = (
-    *_ANY_LANGUAGE,
-    "language",
-    "fragments",
-    "negation",
-    "people",
-    "counts",
-    "reasons",
-    "padding",
-    "spelling",
-    "grammar",
-)  # the default model's guards
+_ANY_LANGUAGE = ("sentences", "markup", "numbers", "repeats", "names", "unknown_words", "mood", "quotes")
+ENGLISH = ("sentences", "markup", "language", "case", "numbers", "repeats", "names", "quotes")  # beside a critic
 PRESETS = {
     "compact": Preset("compact", guards=("sentences", "markup", "rare_words", "numbers", "repeats")),
     "pretrained": Preset(

@@ -56,7 +56,7 @@ def randomness(text: str, seed: int, draws: int, latent: int, steps: int) -> tup
     noise, uniforms = for_z.standard_normal((draws, latent), np.float32), for_search.random((draws, steps), np.float32)
     return torch.from_numpy(noise), torch.from_numpy(uniforms)
 
-# %% ../../nbs/generation/13_sampling.ipynb #7e19ed4a
+# %% ../../nbs/generation/13_sampling.ipynb #ae1a6770
 class Draw(NamedTuple):
     "What one draw of z gave."
 
@@ -67,19 +67,15 @@ class Draw(NamedTuple):
 
 Plan = tuple[int, Sampling]  # how many draws, and how
 
-
-def _room(model: Model) -> int:
-    "How many rows to search at once."
-    return 8192 if model.device.type == "cuda" else 320
-
-# %% ../../nbs/generation/13_sampling.ipynb #1c0593ec
+# %% ../../nbs/generation/13_sampling.ipynb #e543b2cc
 def search_under(
     model: Model, memory: Any, source: Tokens, rows: Tensor, z: Tensor, sampling: Sampling, dice: Tensor | None = None
 ) -> list[Found]:
     "One search for each `z`, of the source in the same place of `rows`. Sampled search needs `dice`."
-    limit, unknown = _limits(source).to(rows.device)[rows], (source.ids == model.vocabulary.unknown).any(1)[rows]
+    limit = _limits(source).to(rows.device)[rows]
+    unknown = ((source.ids == model.vocabulary.unknown) & source.mask).any(1)[rows]
     found = []
-    for part in torch.arange(len(rows), device=rows.device).split(_room(model) // sampling.width):
+    for part in torch.arange(len(rows), device=rows.device).split(max(1, model.room // sampling.width)):
         state, sampled = model.start(memory, rows[part], z[part]), None if dice is None else dice[part]
         found += search(model, state, Rules(limit[part], unknown[part]), sampling.width, sampled, sampling.temperature)
     return found
@@ -111,7 +107,7 @@ def _searched(model: Model, memory: Any, source: Tokens, texts: list[str], plan:
         dice if sampling.search == "sample" else None,
     )
 
-# %% ../../nbs/generation/13_sampling.ipynb #ffd4b9a8
+# %% ../../nbs/generation/13_sampling.ipynb #8a25c65c
 @torch.inference_mode()
 def draw_plans(checkpoint: Checkpoint, texts: Sequence[str], plans: Sequence[Plan]) -> list[list[list[Draw]]]:
     "For each of `plans`, what `draw` gives, from one encoding of `texts`."
@@ -122,7 +118,7 @@ def draw_plans(checkpoint: Checkpoint, texts: Sequence[str], plans: Sequence[Pla
     order = [i for i, text in enumerate(texts) if text and len(ids[i]) <= checkpoint.preset.max_tokens]
     order, size = (
         sorted(order, key=lambda i: len(ids[i])),
-        max(1, _room(model) // max(n * how.width for n, how in plans)),
+        max(1, model.room // max(n * how.width for n, how in plans)),
     )
     for start in range(0, len(order), size):
         batch = order[start : start + size]

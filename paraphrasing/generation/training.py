@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['dev_ibleu', 'train']
 
-# %% ../../nbs/generation/17_training.ipynb #7734f1bf
+# %% ../../nbs/generation/17_training.ipynb #16f3c1d4
 import hashlib
 import math
 import os
@@ -34,7 +34,7 @@ from .distributed import rank as process
 from .loop import Budget, Trainer, pick_device, seeded
 from .paraphraser import Paraphraser
 from .presets import PRESETS, Preset
-from .ranking import check_names, rank
+from .ranking import check_guards, rank
 from .runs import Run, fit
 from .sampling import Sampling, draw
 from ..mining.result import Mined
@@ -80,7 +80,7 @@ def _with_mined_pairs(data: Any, lang: str | None) -> Any:
         raise InputError(f"No set in {data.folder} has two {lang} phrases. Mine a larger corpus.")
     return pairs
 
-# %% ../../nbs/generation/17_training.ipynb #8536d1b9
+# %% ../../nbs/generation/17_training.ipynb #10666bdf
 def _resolve(given: dict[str, Any], recalled: dict[str, Any]) -> dict[str, Any]:
     "Every option's value."
     defaults = {"preset": "compact", "settings": {}, "seed": 0, "split": "cluster", "paper_pairing": False}
@@ -105,8 +105,8 @@ def _inherited(preset: Preset, lang: str | None) -> Preset:
             reverse=usual.reverse,
             balance=usual.balance,
         )
-    if preset.ranker == "meaning" and (lang or "en")[:2] != "en":
-        preset = replace(preset, ranker=usual.ranker, guards=usual.guards)
+    if preset.critic in ("small", "large") and (lang or "en")[:2] != "en":
+        preset = replace(preset, critic="", guards=usual.guards)
     return preset
 
 
@@ -120,7 +120,7 @@ def _recipe(options: dict[str, Any], recorded: dict[str, Any], start: Checkpoint
     recipe = base.override(
         options["settings"] | ({} if options["batch_size"] is None else {"batch_size": options["batch_size"]})
     )
-    check_names(recipe)
+    check_guards(recipe)
     if start and (recipe.sizes, recipe.tokenizer) != (start.preset.sizes, start.preset.tokenizer):
         raise InputError("--init keeps its model's sizes and tokenizer, so --set cannot change them.")
     return recipe
@@ -184,13 +184,13 @@ def _carry_out(
         count = options["evaluations"] or min(10, max(2, int(length)))
         fit(run, checkpoint, trainer, batches, budget, lambda: dev_ibleu(checkpoint, items), count)
 
-# %% ../../nbs/generation/17_training.ipynb #e68d720c
+# %% ../../nbs/generation/17_training.ipynb #f72b22d6
 def train(
     data: Table | Mined,  # A table of pairs or groups; `quora`, `coco` or `sample`; a mined folder; or a list of these
     out: str | os.PathLike[str],  # The run's folder
     preset: str | None = None,  # A name in `PRESETS`; `compact` by default
     *,
-    init: str | os.PathLike[str] | None = None,  # A checkpoint to go on from; `default` for the one that ships
+    init: str | os.PathLike[str] | None = None,  # A checkpoint to go on from; `default` and `fast` are those that ship
     dev: Table | Literal[False] | None = None,  # By default, held out of `data`; `False` for none
     epochs: float | None = None,
     steps: int | None = None,

@@ -2,6 +2,7 @@ import io
 import os
 import sys
 import threading
+import zlib
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 from types import SimpleNamespace
@@ -55,23 +56,37 @@ def data():
 
 @pytest.fixture
 def server(tmp_path, monkeypatch):
-    """A loopback web server for the bytes in `files`, and an empty cache. Paths in `cut` break off halfway."""
-    site = SimpleNamespace(files={}, cut=set(), requests=[])
+    """A loopback web server for the bytes in `files`, and an empty cache. Paths in `cut` break off halfway.
+
+    It resumes, if `ranges` is set, and first gives each of the `mishaps`: a status, another body, or "cut"."""
+    site = SimpleNamespace(files={}, cut=set(), requests=[], ranges=False, mishaps=[], starts=[])
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
             site.requests.append(self.path)
-            if (body := site.files.get(self.path)) is None:
+            mishap = site.mishaps.pop(0) if site.mishaps else None
+            if isinstance(mishap, int):
+                return self.send_error(mishap)
+            if (body := mishap if isinstance(mishap, bytes) else site.files.get(self.path)) is None:
                 return self.send_error(404)
-            self.send_response(200)
-            self.send_header("Content-Length", str(len(body)))
+            version = f'"{zlib.crc32(body)}"'
+            start = 0
+            if site.ranges and self.headers["If-Range"] == version:
+                start = int(self.headers["Range"].removeprefix("bytes=").removesuffix("-"))
+            site.starts.append(start)
+            rest = body[start:]
+            self.send_response(206 if start else 200)
+            self.send_header("Content-Length", str(len(rest)))
+            if site.ranges:
+                self.send_header("ETag", version)
             self.end_headers()
-            self.wfile.write(body[: len(body) // 2] if self.path in site.cut else body)
+            self.wfile.write(rest[: len(rest) // 2] if self.path in site.cut or mishap == "cut" else rest)
 
         def log_message(self, *_):
             pass
 
     monkeypatch.setenv("PARAPHRASING_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setattr("paraphrasing.common.downloads.PAUSE", 0)
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     with HTTPServer(("127.0.0.1", 0), Handler) as http:
         threading.Thread(target=http.serve_forever, args=(0.01,), daemon=True).start()

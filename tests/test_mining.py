@@ -41,8 +41,8 @@ def contents(folder):
     [
         ([("Yes.\r", "نعم.\r"), ("Yes.", "نعم.")], [("Yes", "نعم", 2)]),
         ([("- Come in.", "- ادخل."), ("Come in.", "ادخل.")], [("Come in", "ادخل", 2)]),
-        ([("What?", "!ماذا؟"), ("What?!", "ماذا؟!")], [("What?", "ماذا?", 2)]),
-        ([("Room 3?", "الغرفة ٣؟")], [("Room 3?", "الغرفة ٣?", 1)]),
+        ([("What?", "!ماذا؟"), ("What?!", "ماذا؟!")], [("What?", "ماذا؟", 2)]),
+        ([("Room 3?", "الغرفة ٣؟")], [("Room 3?", "الغرفة ٣؟", 1)]),
         ([("He wrote", "كَتَبَ"), ("Congrats", "مبروووووووك")], [("Congrats", "مبروك", 1), ("He wrote", "كتب", 1)]),
         ([("sooooo goooood", "جيد جدا"), ("so good", "جيد جدا")], [("so good", "جيد جدا", 2)]),
         (
@@ -161,11 +161,11 @@ def test_lookup_export_and_rating_from_the_command_line(cli, mined, tmp_path):
 def test_train_takes_a_mined_folder(cli, mined, tmp_path):
     assert "--lang" in cli("train", mined, "--out", tmp_path).err
     assert cli("train", mined, "--lang", "ar", "--out", tmp_path, "--steps", 150, "--set", "hidden=32").status == 0
-    assert "ماذا جرى?" in Paraphraser.load(tmp_path)("ماذا حدث?")
+    assert "ماذا جرى؟" in Paraphraser.load(tmp_path)("ماذا حدث؟")
 
 
 def test_a_newer_format_is_refused(tmp_path):
-    Path(tmp_path, "report.json").write_text('{"format_version": 2, "langs": ["en", "ar"]}')
+    Path(tmp_path, "report.json").write_text('{"format_version": 3, "langs": ["en", "ar"]}')
     with pytest.raises(InputError, match="Upgrade"):
         Mined(tmp_path)
 

@@ -5,22 +5,24 @@
 # %% auto #0
 __all__ = ['SUPPORT', 'coherent']
 
-# %% ../../nbs/mining/36_coherent.ipynb #da22a5aa
-from collections.abc import Iterator
+# %% ../../nbs/mining/36_coherent.ipynb #bb4aa53c
+from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import chain
 
 import numpy as np
 import polars as pl
 
-from .cleaning import variant_key
+from .cleaning import variant_key, word_key
 from .evidence import WordLinks
+from .orthography import is_question
 from .steps import Workers, threads
 
-# %% ../../nbs/mining/36_coherent.ipynb #26fc3a13
-def _node(side: str) -> pl.Expr:
-    text, several = pl.col(side), pl.col(side).str.contains("[ '-]")
-    word = pl.when(~several).then(text).str.to_lowercase().str.replace_all(r"[!']|-(\D)", "$1")
-    return (side + word.fill_null(variant_key(text))).hash()
+# %% ../../nbs/mining/36_coherent.ipynb #e17336db
+def _node(side: str, lang: str) -> pl.Expr:
+    text = pl.col(side)
+    word = pl.when(~text.str.contains("[ '-]")).then(text)
+    return (side + word_key(word, lang).fill_null(variant_key(text, lang))).hash()
 
 
 def _batches(links: pl.LazyFrame) -> Iterator[tuple[pl.DataFrame]]:
@@ -35,21 +37,20 @@ def _with_text(links: pl.LazyFrame, chosen: pl.DataFrame) -> Iterator[tuple[pl.D
         start, end = chosen["row"].search_sorted(pl.Series([first, first + len(batch)], dtype=batch["row"].dtype))
         yield (chosen[start:end].hstack(batch["a", "b"][chosen["row"][start:end] - first]),)
 
-# %% ../../nbs/mining/36_coherent.ipynb #10b6bf59
+# %% ../../nbs/mining/36_coherent.ipynb #85c5e3dd
 _SAMPLE = 400_000  # Links to learn word partners from
 
 
-def _keyed(batch: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
+def _keyed(langs: Sequence[str], batch: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
     "The nodes `i` and `j` of each link, and the links that are short enough to learn from."
-    same_kind = batch.filter(pl.col("a").str.ends_with("?") == pl.col("b").str.ends_with("?"))
+    same_kind = batch.filter(is_question(pl.col("a")) == is_question(pl.col("b")))
     short = batch.filter(
         pl.all_horizontal(
             pl.col("a", "b").str.count_matches(" ", literal=True) < 20, pl.col("a", "b").str.len_chars() < 150
         )
     )
-    return same_kind.lazy().select("row", "count", i=_node("a"), j=_node("b")).collect(), short.select(
-        "row", lot=pl.struct("a", "b").hash()
-    )
+    nodes = same_kind.lazy().select("row", "count", i=_node("a", langs[0]), j=_node("b", langs[1]))
+    return nodes.collect(), short.select("row", lot=pl.struct("a", "b").hash())
 
 
 def _repeated(values: pl.Series) -> pl.Series:
@@ -57,11 +58,10 @@ def _repeated(values: pl.Series) -> pl.Series:
     return values.is_in(pl.Series(ordered[1:][ordered[1:] == ordered[:-1]]).unique().implode())
 
 
-def _connected(links: pl.LazyFrame, workers: Workers) -> pl.DataFrame:
+def _connected(links: pl.LazyFrame, langs: Sequence[str], workers: Workers) -> pl.DataFrame:
     "The `row`, `count`, nodes and `trust` of the links that share a node with another."
-    keyed, lots = (
-        pl.concat(list[pl.DataFrame](parts)) for parts in zip(*workers.map(_keyed, _batches(links)), strict=True)
-    )
+    batches = workers.map(partial(_keyed, langs), _batches(links))
+    keyed, lots = (pl.concat(list[pl.DataFrame](parts)) for parts in zip(*batches, strict=True))
     sample = pl.concat(part for (part,) in _with_text(links, lots.bottom_k(_SAMPLE, by="lot").sort("row")))
     learning = workers.executor.submit(WordLinks, sample)
     keyed, words = keyed.filter(_repeated(keyed["i"]) | _repeated(keyed["j"])), learning.result()
@@ -145,21 +145,21 @@ def _assign(edges: pl.DataFrame) -> pl.DataFrame:
         )
         assigned.append(found)
 
-# %% ../../nbs/mining/36_coherent.ipynb #dd5d1e36
-def _commonest(links: pl.DataFrame, side: str) -> pl.DataFrame:
+# %% ../../nbs/mining/36_coherent.ipynb #e09e1267
+def _commonest(links: pl.DataFrame, side: str, lang: str) -> pl.DataFrame:
     forms = (
         links.group_by("set", side)
         .agg(pl.sum("count"))
         .sort("count", pl.col(side).str.len_chars(), side, descending=[True, False, False])
     )
-    forms = forms.select("set", side, form=pl.first(side).over("set", variant_key(pl.col(side))))
+    forms = forms.select("set", side, form=pl.first(side).over("set", variant_key(pl.col(side), lang)))
     return links.join(forms, on=["set", side]).with_columns(pl.col("form").alias(side)).drop("form")
 
 
-def coherent(links: pl.LazyFrame) -> pl.DataFrame:
+def coherent(links: pl.LazyFrame, langs: Sequence[str] = ("", "")) -> pl.DataFrame:
     "The links of the coherent sets, each with its `set`."
     with threads() as workers:
-        connected = _connected(links, workers)
+        connected = _connected(links, langs, workers)
     sets = _assign(_edges(connected))
     grown = connected.with_columns(a_count=pl.sum("count").over("i"), b_count=pl.sum("count").over("j"))
     grown = grown.join(sets.select(i="node", set="set"), on="i").join(sets.select(j="node", set="set"), on=["j", "set"])
@@ -168,7 +168,7 @@ def coherent(links: pl.LazyFrame) -> pl.DataFrame:
         for (part,) in _with_text(links, grown.filter(pl.len().over("set") > 1).drop("i", "j", "trust").sort("row"))
     )
     grown = (
-        _commonest(_commonest(grown, "a"), "b")
+        _commonest(_commonest(grown, "a", langs[0]), "b", langs[1])
         .group_by("set", "a", "b")
         .agg(pl.sum("count"), pl.max("a_count", "b_count"))
     )

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['OPUS', 'read_corpus']
 
-# %% ../../nbs/mining/30_corpora.ipynb #9a7ee4c9
+# %% ../../nbs/mining/30_corpora.ipynb #43c88767
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -13,7 +13,7 @@ from typing import Any
 
 import polars as pl
 
-from ..common.downloads import download, zip_members
+from ..common.downloads import zip_members
 from ..common.errors import InputError
 from ..common.files import File, kind, line_blocks
 from ..common.pairs import Reading
@@ -26,12 +26,13 @@ from paraphrasing.common.tables import (
     table_chunks,
     table_name,
 )
-from .languages import NAMES, base, foreign_letter
+from .languages import NAMES, base, foreign_letter, standard_code
+from .opus import download_corpus
 from .tmx import read_tmx
 
-# %% ../../nbs/mining/30_corpora.ipynb #8cac0204
+# %% ../../nbs/mining/30_corpora.ipynb #99373912
 def _ends_in(file: File, lang: str) -> bool:
-    return bool(re.search(rf"(^|[\W_]){re.escape(lang)}(\.txt)?(\.gz)?$", str(file), re.IGNORECASE))
+    return bool(re.search(rf"(^|\W){re.escape(standard_code(lang))}(\.txt)?(\.gz)?$", standard_code(str(file))))
 
 
 def _in_order(files: Sequence[File], langs: Sequence[str]) -> Sequence[File]:
@@ -81,13 +82,14 @@ def _table(table: Table, langs: Sequence[str], reading: Reading) -> Iterator[pl.
             )
         yield chunk.select(a=pl.col(columns[0]).cast(str), b=pl.col(columns[1]).cast(str)).fill_null("")
 
-# %% ../../nbs/mining/30_corpora.ipynb #5bca58cb
+# %% ../../nbs/mining/30_corpora.ipynb #2dd6088c
 OPUS = "https://object.pouta.csc.fi"
 
 
 def _archive(path: Any, langs: Sequence[str]) -> list[File]:
     members = zip_members(path)
-    if len(files := [file for lang in langs for file in members if kind(file) == f".{lang.lower()}"]) != 2:
+    files = [file for lang in langs for file in members if standard_code(kind(file)[1:]) == standard_code(lang)]
+    if len(files) != 2:
         held = ", ".join(member.name for member in members[:8])
         raise InputError(f"{path} needs one .{langs[0]} and one .{langs[1]} file. It holds: {held}. Check --langs.")
     return list(files)
@@ -101,10 +103,10 @@ def read_corpus(corpus: Table, langs: Sequence[str], reading: Reading | None = N
             raise InputError(f"Give one corpus, or the two files of a Moses pair, not {len(corpus)} files.")
         return _moses(corpus, langs, reading.encoding) if len(corpus) == 2 else read_corpus(corpus[0], langs, reading)
     if isinstance(corpus, str) and not Path(corpus).exists() and (named := re.fullmatch(r"([\w-]+)@([\w.-]+)", corpus)):
-        corpus = download(f"{OPUS}/OPUS-{named[1]}/{named[2]}/moses/{'-'.join(sorted(langs))}.txt.zip")
+        corpus = download_corpus(OPUS, named[1], named[2], langs)
     suffix = kind(str(corpus)) if is_file(corpus) else ""
     if suffix == ".zip":
         return _moses(_archive(corpus, langs), langs, reading.encoding)
-    if suffix[1:] in langs:
+    if standard_code(suffix[1:]) in map(standard_code, langs):
         raise InputError(f"{corpus} is one half of a Moses pair. Give the other file too.")
-    return read_tmx(str(corpus), langs) if suffix == ".tmx" else _table(corpus, langs, reading)
+    return read_tmx(str(corpus), langs, reading.encoding) if suffix == ".tmx" else _table(corpus, langs, reading)

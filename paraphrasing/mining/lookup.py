@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Match', 'lookup']
 
-# %% ../../nbs/mining/38a_lookup.ipynb #b5d96117
+# %% ../../nbs/mining/38a_lookup.ipynb #6a44f15b
 import os
 from dataclasses import dataclass
 from typing import Any
@@ -14,7 +14,8 @@ import polars as pl
 
 from ..common.errors import check_range
 from ..common.text import UNSPACED
-from .cleaning import clean, search_words
+from .cleaning import clean_lines, search_words
+from .orthography import is_question
 from .result import Mined
 from .sets import members
 
@@ -52,26 +53,29 @@ def _match(links: pl.DataFrame, lang: str, side: str, phrase: str) -> Match:
     count = own.filter(text=phrase)["count"].item()
     return Match(links["set"][0], links["confidence"][0], lang, phrase, count, paraphrases, translations.to_dicts())
 
-# %% ../../nbs/mining/38a_lookup.ipynb #043c5ff9
+# %% ../../nbs/mining/38a_lookup.ipynb #33c2127d
+def _search(mined: Mined, phrase: str, lang: str) -> pl.LazyFrame:
+    "The links whose side in `lang` holds `phrase`, with a `rank`."
+    side = mined.side(lang)
+    words, text = pl.col(f"{side}_words"), pl.col(side)
+    cleaned = clean_lines(pl.Series([phrase]), lang).item()
+    wanted = pl.select(search_words(pl.lit(cleaned), lang)).item()
+    edge = "" if pl.select(pl.lit(wanted).str.contains(f"[{UNSPACED}]")).item() else " "
+    whole_words = (edge + words + edge).str.contains(edge + wanted + edge, literal=True)
+    holds = mined.links.filter(pl.lit(wanted != ""), words.str.contains(wanted, literal=True), whole_words)
+    same_kind = is_question(text) == ("?" in cleaned)
+    rank = pl.when(words == wanted).then(2 * same_kind.cast(int) + (text == phrase).cast(int)).otherwise(-1)
+    return holds.select("set", "count", lang=pl.lit(lang), text=text, rank=rank)
+
+
 def lookup(mined: Mined | str | os.PathLike[str], phrase: str, lang: str | None = None, n: int = 5) -> list[Match]:
     "The best `n` sets for `phrase`, in `lang` or in either language."
     check_range("-n", n, 1, 10_000)
     mined = mined if isinstance(mined, Mined) else Mined(mined)
-    wanted = pl.select(search_words(clean(pl.lit(phrase)))).item()
-    edge = "" if pl.select(pl.lit(wanted).str.contains(f"[{UNSPACED}]")).item() else " "
-    searches = []
-    for language in [lang] if lang else mined.langs:
-        side = mined.side(language)
-        words, text = pl.col(f"{side}_words"), pl.col(side)
-        holds = words.str.contains(wanted, literal=True) & (edge + words + edge).str.contains(
-            edge + wanted + edge, literal=True
-        )
-        same_kind = text.str.ends_with("?") == any(mark in phrase for mark in "?؟？")
-        rank = pl.when(words == wanted).then(2 * same_kind.cast(int) + (text == phrase).cast(int)).otherwise(-1)
-        searches.append(mined.links.filter(holds).select("set", "count", lang=pl.lit(language), text=text, rank=rank))
+    searches = [_search(mined, phrase, language) for language in ([lang] if lang else mined.langs)]
     found = pl.concat(searches).group_by("set", "lang", "text", "rank").agg(pl.sum("count"))
     found = found.sort("rank", "count", "set", "text", "lang", descending=[True, True, False, False, False])
-    best = found.unique("set", keep="first", maintain_order=True).head(n if wanted else 0).collect()
+    best = found.unique("set", keep="first", maintain_order=True).head(n).collect()
     links = mined.links.filter(pl.col("set").is_in(best["set"].implode())).collect()
     return [
         _match(links.filter(set=id_), language, mined.side(language), text)

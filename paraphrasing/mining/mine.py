@@ -30,7 +30,7 @@ from .sets import finish
 from .steps import Workers, cluster, threads
 from .thesaurus import column_names
 
-# %% ../../nbs/mining/38_mine.ipynb #35a6188a
+# %% ../../nbs/mining/38_mine.ipynb #902c5ac9
 @contextmanager
 def _shards(folder: Path, scheduler: str | None) -> Iterator[tuple[Path, Workers]]:
     "The work folder and the workers. The folder is kept only if the run is interrupted."
@@ -46,11 +46,11 @@ def _shards(folder: Path, scheduler: str | None) -> Iterator[tuple[Path, Workers
 
 
 def _grown(thesaurus: Path, settings: dict[str, Any], wrong: pl.DataFrame | None) -> pl.DataFrame:
-    links = without_blocked(
-        pl.scan_parquet(thesaurus, glob=False).select(**column_names(settings["langs"]), count="count"), wrong
-    )
+    langs = settings["langs"]
+    links = pl.scan_parquet(thesaurus, glob=False).select(**column_names(langs), count="count")
+    links = without_blocked(links, wrong, langs)
     if settings["method"] == "coherent":
-        return coherent(links)
+        return coherent(links, langs)
     return within_hops(links.collect(), settings["hops"]) if settings["hops"] else closure(links.collect())
 
 # %% ../../nbs/mining/38_mine.ipynb #0e9997d0

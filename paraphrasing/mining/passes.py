@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['clean_shard', 'pair_shard', 'link_shard', 'build_thesaurus']
 
-# %% ../../nbs/mining/34a_passes.ipynb #0e46be7a
+# %% ../../nbs/mining/34a_passes.ipynb #0ed5b297
 import hashlib
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -18,24 +18,30 @@ import polars as pl
 
 from ..common.errors import InputError, note
 from ..common.progress import progress
-from .cleaning import clean
+from .cleaning import clean_pairs
+from .orthography import punctuate
 from .segmentation import REASONS, segment
 from .spelling import add_counts, count_pairs, count_words, find_mends, mend
 from .steps import Workers, get, once, put, threads
 from .thesaurus import column_names, deal, summed, total_first, total_second
 
-# %% ../../nbs/mining/34a_passes.ipynb #f25d6b57
-def clean_shard(path: Path) -> None:
+# %% ../../nbs/mining/34a_passes.ipynb #78024fd5
+def clean_shard(path: Path, langs: Sequence[str]) -> None:
     "Write the cleaned lines of the raw shard beside `path` to `path`, and their word counts beside it."
-    lines = get(path.with_suffix(".raw")).lazy().select(clean(pl.col("a", "b"))).collect(engine="streaming")
+    lines = clean_pairs(get(path.with_suffix(".raw")), langs)
     put(path, lines)
     for side in "ab":
         put(path.with_suffix(f".{side}"), count_words(lines[side]))
 
 
-def pair_shard(path: Path, side: str, stage: Path) -> None:
+def pair_shard(path: Path, side: str, lang: str, stage: Path) -> None:
     "Count, in the shard at `path`, the pairs of words that spelling asks about."
-    put(stage / f"{path.stem}.{side}", count_pairs(get(path, [side])[side], get(stage / f"pairs.{side}").to_series()))
+    pairs = get(stage / f"pairs.{side}").to_series()
+    put(stage / f"{path.stem}.{side}", count_pairs(get(path, [side])[side], pairs, lang))
+
+
+def _punctuated(pairs: pl.DataFrame, langs: Sequence[str]) -> pl.DataFrame:
+    return pairs.with_columns(punctuate(pairs[side], lang) for side, lang in zip("ab", langs, strict=True))
 
 
 def _examples(dropped: pl.DataFrame) -> pl.DataFrame:
@@ -50,29 +56,30 @@ def link_shard(
     phrases, dropped, met = segment(
         lines.with_columns(mend(lines[side], get(stage / f"mends.{side}")) for side in "ab"), langs
     )
-    deal(summed(phrases.with_columns(count=pl.lit(1, pl.Int64))), "a", partitions, stage, path.stem)
-    return met | {"kept": len(phrases)} | dict(dropped["reason"].value_counts().iter_rows()), _examples(
-        dropped
-    ).to_dicts()
+    links = summed(phrases.with_columns(count=pl.lit(1, pl.Int64)))
+    deal(_punctuated(links, langs), "a", partitions, stage, path.stem)
+    counts = met | {"kept": len(phrases)} | dict(dropped["reason"].value_counts().iter_rows())
+    return counts, _examples(dropped).to_dicts()
 
-# %% ../../nbs/mining/34a_passes.ipynb #b9fad208
+# %% ../../nbs/mining/34a_passes.ipynb #039b90f1
 def _digest(*parts: object) -> str:
     return hashlib.sha256(repr((version("paraphrasing"), pl.__version__, *parts)).encode()).hexdigest()[:24]
 
 
-def _cleaned(blocks: Iterable[pl.DataFrame], work: Path, workers: Workers) -> dict[Path, int]:
+def _cleaned(blocks: Iterable[pl.DataFrame], langs: Sequence[str], work: Path, workers: Workers) -> dict[Path, int]:
     "The cleaned shards, with their numbers of lines."
     shards, reused = dict[Path, int](), list[Path]()
 
     def jobs() -> Iterator[tuple[Any, ...]]:
         for number, block in enumerate(blocks):
-            path = work / f"{_digest(number, hashlib.sha256(block.hash_rows().to_numpy().tobytes()).digest())}.arrow"
+            content = hashlib.sha256(block.hash_rows().to_numpy().tobytes()).digest()
+            path = work / f"{_digest(number, content, *langs)}.arrow"
             shards[path] = len(block)
             if path.with_suffix(".done").exists():
                 reused.append(path)
             else:
                 put(path.with_suffix(".raw"), block)
-                yield path.with_suffix(".done"), clean_shard, path
+                yield path.with_suffix(".done"), clean_shard, path, langs
 
     with progress(None, "lines cleaned") as show:
         for _ in workers.map(once, jobs()):
@@ -87,9 +94,8 @@ def _cleaned(blocks: Iterable[pl.DataFrame], work: Path, workers: Workers) -> di
 def _mends(shards: Sequence[Path], side: str, lang: str, stage: Path, workers: Workers) -> pl.DataFrame:
     def pair_counts(pairs: pl.Series) -> pl.DataFrame:
         put(stage / f"pairs.{side}", pairs.to_frame())
-        list(
-            workers.map(once, ((stage / f"{path.stem}.{side}.done", pair_shard, path, side, stage) for path in shards))
-        )
+        jobs = ((stage / f"{path.stem}.{side}.done", pair_shard, path, side, lang, stage) for path in shards)
+        list(workers.map(once, jobs))
         return add_counts(get(stage / f"{path.stem}.{side}") for path in shards)
 
     put(
@@ -98,21 +104,24 @@ def _mends(shards: Sequence[Path], side: str, lang: str, stage: Path, workers: W
     )
     return mends.with_columns(lang=pl.lit(lang))
 
-# %% ../../nbs/mining/34a_passes.ipynb #3b84b2d8
-def _report(answers: Sequence[Any]) -> dict[str, Any]:
+# %% ../../nbs/mining/34a_passes.ipynb #7f8ed475
+def _report(answers: Sequence[Any], langs: Sequence[str]) -> dict[str, Any]:
     totals = sum((Counter(counts) for counts, _ in answers), Counter[str]())
     chosen = _examples(
         pl.DataFrame(
             [row for _, some in answers for row in some], schema=dict.fromkeys(("a", "b", "reason"), pl.String)
         )
     )
+    chosen = _punctuated(chosen, langs)
     dropped = {
         reason: {"count": totals[reason], "unit": unit, "examples": chosen.filter(reason=reason)["a", "b"].rows()}
         for reason, unit in REASONS.items()
     }
-    return {name: totals[name] for name in ("lines", "sentences", "phrases", "kept")} | {"dropped": dropped}
+    return {name: totals[name] for name in ("lines", "kept_lines", "sentences", "phrases", "kept")} | {
+        "dropped": dropped
+    }
 
-# %% ../../nbs/mining/34a_passes.ipynb #6a82e949
+# %% ../../nbs/mining/34a_passes.ipynb #3afa0231
 def build_thesaurus(
     blocks: Iterable[pl.DataFrame],  # From `read_corpus`
     langs: Sequence[str],
@@ -125,7 +134,7 @@ def build_thesaurus(
 ) -> dict[str, Any]:
     "Preprocess a corpus and count its links. Returns the report of what was met and dropped."
     with nullcontext(workers) if workers else threads() as workers:
-        if not sum((shards := _cleaned(blocks, work, workers)).values()):
+        if not sum((shards := _cleaned(blocks, langs, work, workers)).values()):
             raise InputError("The corpus has no lines.")
         partitions, answers = 1 + sum(shards.values()) // partition_lines, []
         (stage := work / _digest([path.stem for path in shards], list(langs), min_count, spelling, partitions)).mkdir(
@@ -146,4 +155,4 @@ def build_thesaurus(
                 show(len(answers))
     links = pl.scan_ipc([stage / name for name in answers[-partitions:]], glob=False)
     links.rename(column_names(langs)).sink_parquet(out / "thesaurus.parquet", compression_level=1)
-    return _report(answers[: len(shards)])
+    return _report(answers[: len(shards)], langs)

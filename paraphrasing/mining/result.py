@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['FORMAT_VERSION', 'FILES', 'read_blocked', 'without_blocked', 'write_result', 'Mined']
 
-# %% ../../nbs/mining/37a_result.ipynb #5b3ef324
+# %% ../../nbs/mining/37a_result.ipynb #b6487216
 import json
 import os
 from collections.abc import Iterator, Sequence
@@ -21,37 +21,43 @@ from ..common.folders import finish_replacing
 from ..common.pairs import Reading
 from ..common.tables import Table
 from ..common.writing import write_table
-from .cleaning import clean, search_words, variant_key
+from .cleaning import clean, clean_pairs, search_words, variant_key
 from .corpora import read_corpus
 from .sets import ParaphraseSet, members, nested
 from .thesaurus import Thesaurus
 
-# %% ../../nbs/mining/37a_result.ipynb #a88eeaa4
-def _blocking_key(side: str) -> pl.Expr:
-    return variant_key(pl.col(side)).str.strip_chars_end("?")
+# %% ../../nbs/mining/37a_result.ipynb #09cc3c4a
+def _blocking_key(side: str, lang: str) -> pl.Expr:
+    return variant_key(pl.col(side), lang).str.strip_chars_end("?")
 
 
 def read_blocked(block: Table | None, langs: Sequence[str], encoding: str = "utf-8") -> pl.DataFrame | None:
     "The cleaned links of the table `block`, if there is one."
     chunks = [] if block is None else list(read_corpus(block, langs, Reading(encoding)))
-    return pl.concat(chunks).select(clean(pl.all())) if chunks else None
+    return clean_pairs(pl.concat(chunks), langs) if chunks else None
 
 
-def without_blocked(links: pl.LazyFrame, wrong: pl.DataFrame | None) -> pl.LazyFrame:
+def without_blocked(links: pl.LazyFrame, wrong: pl.DataFrame | None, langs: Sequence[str] = ("", "")) -> pl.LazyFrame:
     "`links`, less the `wrong` ones."
-    keys = [_blocking_key("a"), _blocking_key("b")]
+    keys = [_blocking_key("a", langs[0]), _blocking_key("b", langs[1])]
     return links if wrong is None else links.join(wrong.lazy(), on=keys, how="anti", maintain_order="left")
 
-# %% ../../nbs/mining/37a_result.ipynb #d9578cff
-FORMAT_VERSION = 1
+# %% ../../nbs/mining/37a_result.ipynb #5bd90be9
+FORMAT_VERSION = 2
 FILES = ("paraphrases.jsonl", "links.parquet", "thesaurus.parquet", "spelling.parquet", "report.json")
+
+
+def _search_keys(first: pl.Expr, second: pl.Expr, langs: Sequence[str]) -> dict[str, pl.Expr]:
+    return {"a_words": search_words(first, langs[0]), "b_words": search_words(second, langs[1])}
 
 
 def write_result(folder: Path, links: pl.DataFrame, report: dict[str, Any]) -> None:
     "Write finished `links`, and the `report` with its `langs`."
     sets = nested(links, report["langs"])
     sets.write_ndjson(folder / "paraphrases.jsonl")
-    links.with_columns(search_words(pl.col("a", "b")).name.suffix("_words")).write_parquet(folder / "links.parquet")
+    links.with_columns(**_search_keys(pl.col("a"), pl.col("b"), report["langs"])).write_parquet(
+        folder / "links.parquet"
+    )
     report = {"format_version": FORMAT_VERSION, "sets": len(sets), **report}
     write_file(folder / "report.json", json.dumps(report, ensure_ascii=False, indent=2))
 
@@ -64,6 +70,10 @@ def _open(folder: Path) -> tuple[dict[str, Any], pl.LazyFrame]:
         if (version := report["format_version"]) <= FORMAT_VERSION:
             links = pl.scan_parquet(folder / "links.parquet", glob=False)
             links.collect_schema()
+            if version == 1:
+                langs = report["langs"]
+                keys = _search_keys(clean(pl.col("a"), langs[0]), clean(pl.col("b"), langs[1]), langs)
+                links = links.with_columns(**keys)
             return report, links
     except (OSError, ValueError, KeyError, TypeError, pl.exceptions.PolarsError):
         raise InputError(
@@ -74,13 +84,17 @@ def _open(folder: Path) -> tuple[dict[str, Any], pl.LazyFrame]:
 
 def _summary(report: dict[str, Any]) -> str:
     lines = [f"{report['sets']:,} sets from {report['kept']:,} phrase pairs in {report['lines']:,} lines."]
+    if (kept := report.get("kept_lines")) is not None:
+        lines.append(
+            f"Read {report['lines']:,} rows: kept {kept:,}, whole or in part, and dropped {report['lines'] - kept:,}."
+        )
     for reason, drop in report["dropped"].items():
         if drop["count"]:
             example = " / ".join(f'"{shorten(text, 40, placeholder="…")}"' for text in drop["examples"][0])
             lines.append(f"Dropped {drop['count']:,} {drop['unit']}: {reason}, such as {example}")
     return "\n".join(lines)
 
-# %% ../../nbs/mining/37a_result.ipynb #4cafc763
+# %% ../../nbs/mining/37a_result.ipynb #68a38ef2
 class Mined:
     "The result of `mine`: a sequence of `ParaphraseSet`s, commonest first."
 
@@ -92,7 +106,7 @@ class Mined:
         self.report, links = _open(self.folder)
         self.langs: list[str] = self.report["langs"]
         self.links = without_blocked(
-            links.filter(pl.col("count") >= min_count), read_blocked(block, self.langs, encoding)
+            links.filter(pl.col("count") >= min_count), read_blocked(block, self.langs, encoding), self.langs
         )
         self.thesaurus = Thesaurus(self.folder / "thesaurus.parquet", self.langs)
 
@@ -124,7 +138,9 @@ class Mined:
 
     def pairs(self, lang: str | None) -> pl.DataFrame:
         "Each head in `lang` as `source`, with each other phrase of its set, mere variants aside, as `target`."
-        phrases = members(self.links.collect(), self.side(lang)).with_columns(key=variant_key(pl.col("text")))
+        phrases = members(self.links.collect(), self.side(lang)).with_columns(
+            key=variant_key(pl.col("text"), str(lang))
+        )
         phrases = phrases.unique(["set", "key"], keep="first", maintain_order=True)
         pairs = phrases.select(source=pl.first("text").over("set"), target="text", cluster="set")
         return pairs.filter(pl.col("source") != pl.col("target"))

@@ -14,7 +14,7 @@ from ..common.text import UNSPACED
 from .cleaning import only_where
 from .languages import foreign_letter
 
-# %% ../../nbs/mining/32_segmentation.ipynb #990ccbf3
+# %% ../../nbs/mining/32_segmentation.ipynb #c5696b4b
 REASONS = {
     "empty side": "lines",
     "sentence counts differ": "lines",
@@ -32,7 +32,7 @@ def _sift(pairs: pl.DataFrame, tests: dict[str, pl.Expr], dropped: list[pl.DataF
     failed = pairs.lazy().select(**tests).collect()
     bad = failed.select(pl.any_horizontal(pl.all())).to_series()
     reasons = failed.filter(bad).select(reason=pl.coalesce(pl.when(name).then(pl.lit(name)) for name in tests))
-    dropped.append(pairs.filter(bad).hstack(reasons))
+    dropped.append(pairs["a", "b"].filter(bad).hstack(reasons))
     return pairs.filter(~bad)
 
 # %% ../../nbs/mining/32_segmentation.ipynb #2bcf38b7
@@ -52,18 +52,19 @@ def _phrase_tests(langs: Sequence[str]) -> dict[str, pl.Expr]:
         "lengths differ": ~(_length(_A) / _length(_B)).is_between(1 / 3, 3),
     }
 
-# %% ../../nbs/mining/32_segmentation.ipynb #1b794ef0
+# %% ../../nbs/mining/32_segmentation.ipynb #d9682216
 def _sentences(lines: pl.DataFrame, dropped: list[pl.DataFrame]) -> pl.DataFrame:
-    lines = lines.select(_BOTH.str.replace_many([" . ", " ! ", " ? "], ["\n", "!\n", "?\n"]))
+    lines = lines.with_columns(_BOTH.str.replace_many([" . ", " ! ", " ? "], ["\n", "!\n", "?\n"]))
     ends = _BOTH.str.count_matches("\n", literal=True)
     lines = _sift(lines, {"sentence counts differ": pl.min_horizontal(ends) != pl.max_horizontal(ends)}, dropped)
-    return lines.select(_BOTH.str.split("\n")).explode("a", "b")
+    return lines.with_columns(_BOTH.str.split("\n")).explode("a", "b")
 
 
 def _phrases(sentences: pl.DataFrame, dropped: list[pl.DataFrame]) -> pl.DataFrame:
     inner = [side.str.extract_all(r" [,;:] ").list.join("") for side in (_A, _B)]
     sentences = _sift(sentences, {"punctuators differ": inner[0] != inner[1]}, dropped)
-    return sentences.select(_BOTH.str.replace_many([" ; ", " : "], [" , "]).str.split(" , ")).explode("a", "b")
+    pieces = _BOTH.str.replace_many([" ; ", " : "], [" , "]).str.split(" , ")
+    return sentences.with_columns(pieces).explode("a", "b")
 
 # %% ../../nbs/mining/32_segmentation.ipynb #6b4274bd
 def _cut(
@@ -76,13 +77,15 @@ def _cut(
     marked = pairs.select(pl.any_horizontal(_BOTH.str.contains(f" [{marks}] "))).to_series()
     return pl.concat([cut(pairs.filter(marked), dropped), pairs.filter(~marked)])
 
-# %% ../../nbs/mining/32_segmentation.ipynb #ca8e17e2
+# %% ../../nbs/mining/32_segmentation.ipynb #af111fc7
 def segment(lines: pl.DataFrame, langs: Sequence[str]) -> tuple[pl.DataFrame, pl.DataFrame, dict[str, int]]:
     "From cleaned `lines`: the phrase pairs, the dropped pairs with their `reason`, and how many of each unit were met."
     dropped = list[pl.DataFrame]()
+    lines = lines.with_row_index("line")
     sentences = _cut(_sift(lines, {"empty side": (_A == "") | (_B == "")}, dropped), ".!?", _sentences, dropped)
-    sentences = sentences.select(_BOTH.str.replace(r" [.,;:]$", "").str.replace_many({" !": "!", " ?": "?"}))
+    sentences = sentences.with_columns(_BOTH.str.replace(r" [.,;:]$", "").str.replace_many({" !": "!", " ?": "?"}))
     phrases = _cut(sentences, ",;:", _phrases, dropped)
     met = {"lines": len(lines), "sentences": len(sentences), "phrases": len(phrases)}
     phrases = _sift(phrases, _phrase_tests(langs), dropped)
-    return phrases, pl.concat(dropped).with_columns(_BOTH.str.replace_all("\n", " | ", literal=True)), met
+    met["kept_lines"] = phrases["line"].n_unique()
+    return phrases.drop("line"), pl.concat(dropped).with_columns(_BOTH.str.replace_all("\n", " | ", literal=True)), met

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['count_words', 'add_counts', 'count_pairs', 'find_mends', 'mend', 'spellcheck']
 
-# %% ../../nbs/mining/33_spelling.ipynb #eef529cd
+# %% ../../nbs/mining/33_spelling.ipynb #2fba6fa7
 import re
 import string
 from collections.abc import Callable, Iterable
@@ -17,6 +17,7 @@ from ..common.text import UNSPACED
 from .arabic import arabic_mends
 from .cleaning import lower
 from .languages import base
+from .orthography import small_letters
 
 # %% ../../nbs/mining/33_spelling.ipynb #1be7c525
 def _tally(lines: pl.Series, found: pl.Expr) -> pl.DataFrame:
@@ -38,27 +39,29 @@ def add_counts(tables: Iterable[pl.DataFrame]) -> pl.DataFrame:
             held = [pl.concat(held).group_by("word").sum()]
     return pl.concat(held).group_by("word").sum()
 
-# %% ../../nbs/mining/33_spelling.ipynb #17da31d5
+# %% ../../nbs/mining/33_spelling.ipynb #dd3b1501
 _RUN = re.compile(r"([^\W\d])\1{2,}", re.IGNORECASE)
 
 
-def _unstretch(word: str, known: dict[str, int]) -> str:
+def _unstretch(word: str, known: dict[str, int], lang: str) -> str:
     if len(_RUN.findall(word)) > 4 or re.fullmatch(r"[IVXLCM]+|www", word):
         return word
     pieces = [match[0] for match in re.finditer(r"(.)\1*", word, re.IGNORECASE)]
     forms = ["".join(form) for form in product(*([p[:2], p[:1]] if len(p) > 2 else [p] for p in pieces))]
-    if most := max(known.get(form.lower(), 0) for form in forms):
-        return next(form for form in forms if 50 * known.get(form.lower(), 0) >= most)
+    small = str.maketrans(small_letters(lang))
+    seen = {form: known.get(form.translate(small).lower(), 0) for form in forms}
+    if most := max(seen.values()):
+        return next(form for form in forms if 50 * seen[form] >= most)
     return _RUN.sub(lambda run: run[0] if len(run[0]) == 3 else run[1], word)
 
 
-def _stretched(words: pl.Series, counts: pl.DataFrame) -> dict[str, str]:
+def _stretched(words: pl.Series, counts: pl.DataFrame, lang: str) -> dict[str, str]:
     letters = set(string.ascii_lowercase).union(*counts.top_k(5000, by=["count", "word"])["word"])
     found = words.filter(words.str.to_lowercase().str.contains_any([letter * 3 for letter in letters]))
     known = dict(counts.iter_rows())
-    return {word: _unstretch(word, known) for word in found}
+    return {word: _unstretch(word, known, lang) for word in found}
 
-# %% ../../nbs/mining/33_spelling.ipynb #62f9e806
+# %% ../../nbs/mining/33_spelling.ipynb #9f0ff20d
 def _cuts(counts: pl.DataFrame) -> pl.DataFrame:
     "Each way to cut a word in two others that one of the two rules might use."
     word, count, rare = pl.col("word"), pl.col("count"), max(2, counts["count"].sum() // 2_000_000)
@@ -80,17 +83,17 @@ def _roomy(text: pl.Series) -> pl.Series:
     return " " + text.str.replace_all(" ", "  ", literal=True) + " "
 
 
-def count_pairs(lines: pl.Series, pairs: pl.Series) -> pl.DataFrame:
+def count_pairs(lines: pl.Series, pairs: pl.Series, lang: str = "") -> pl.DataFrame:
     "The `count` of each of `pairs`, which are two lower-case words, in `lines`."
-    found = (" " + lower(pl.first()) + " ").str.extract_many((" " + pairs + " ").to_list(), overlapping=True)
+    found = (" " + lower(pl.first(), lang) + " ").str.extract_many((" " + pairs + " ").to_list(), overlapping=True)
     return _tally(lines, found).with_columns(pl.col("word").str.strip_chars())
 
 
-def _spacing(words: pl.Series, cuts: pl.DataFrame, pairs: pl.DataFrame) -> dict[str, str]:
+def _spacing(words: pl.Series, cuts: pl.DataFrame, pairs: pl.DataFrame, lang: str) -> dict[str, str]:
     count, seen = pl.col("count"), pl.col("seen")
     cuts = cuts.join(pairs.select(pair="word", seen="count"), on="pair").sort("seen", "pair")
     splits = cuts.filter("splittable", seen >= 5 * count).unique("word", keep="last")
-    spelt = words.to_frame("spelt").with_columns(word=pl.col("spelt").str.to_lowercase()).join(splits, on="word")
+    spelt = words.to_frame("spelt").with_columns(word=lower(pl.col("spelt"), lang)).join(splits, on="word")
     no_name = (pl.col("spelt") == pl.col("word")) | (pl.col("right").str.len_chars() > 2)  # "Hasan" is not "Has an"
     mends = {
         word: f"{word[: len(left)]} {word[len(left) :]}"
@@ -103,16 +106,16 @@ def _spacing(words: pl.Series, cuts: pl.DataFrame, pairs: pl.DataFrame) -> dict[
         mends |= {f"{first} {right}": first + right for first in (left, left.capitalize())}
     return mends
 
-# %% ../../nbs/mining/33_spelling.ipynb #7e89c57d
+# %% ../../nbs/mining/33_spelling.ipynb #3fb339cd
 def find_mends(words: pl.DataFrame, lang: str, pair_counts: Callable[[pl.Series], pl.DataFrame]) -> pl.DataFrame:
     "`wrong`, `right` and `rule`, given a corpus's word counts. `pair_counts` does `count_pairs` on all of it."
     words = words.filter(pl.col("word").str.contains(r"^\p{L}[\p{L}\p{M}']*$"))
-    counts = words.group_by(pl.col("word").str.to_lowercase()).sum()
+    counts = words.group_by(word=lower(pl.col("word"), lang)).agg(pl.sum("count"))
     cuts = _cuts(counts)
     rules = {
-        "stretched": _stretched(words["word"], counts),
+        "stretched": _stretched(words["word"], counts, lang),
         "letters": arabic_mends(counts) if base(lang) == "ar" else {},
-        "spacing": _spacing(words["word"], cuts, pair_counts(cuts["pair"])) if len(cuts) else {},
+        "spacing": _spacing(words["word"], cuts, pair_counts(cuts["pair"]), lang) if len(cuts) else {},
     }
     rows = [(wrong, right, rule) for rule, mends in rules.items() for wrong, right in mends.items() if wrong != right]
     mends = pl.DataFrame(rows, schema=dict.fromkeys(("wrong", "right", "rule"), pl.String), orient="row")
@@ -130,4 +133,4 @@ def mend(lines: pl.Series, mends: pl.DataFrame) -> pl.Series:
 
 def spellcheck(lines: pl.Series, lang: str) -> pl.Series:
     "Cleaned `lines`, mended from their own counts."
-    return mend(lines, find_mends(count_words(lines), lang, lambda pairs: count_pairs(lines, pairs)))
+    return mend(lines, find_mends(count_words(lines), lang, lambda pairs: count_pairs(lines, pairs, lang)))

@@ -34,6 +34,8 @@ def phrases(mined, lang):
         ),
         ("en", "It's", ["It&#39;s", "It&#x27;s", "It&rsquo;s", "It&amp;#39;s", "It &apos;s", "It´s", "It‚Äôs"]),
         ("en", "I'm ready .", ["Iâ€™m ready.", "I’m ready.", "IÃ¢â‚¬â„¢m ready.", "I 'm ready ."]),
+        ("en", "Fine", ["*sighs* Fine", "Fine [door slams]", "\x1b[32mFine\x1b[0m", "(STAMMERS) Fine"]),
+        ("en", "I've", ["I\x92ve", "I&#146;ve"]),
         ("en", "well-known", ["well @-@ known", "well-kno@@ wn", "well\u2011known"]),
         ("en", "don't", ["don &apos;t", "do n't", "don ' t", "don&apos;t"]),
         ("fr", "l'été", ["l&apos; été", "l'Ã©tÃ©", "l'&eacute;t&eacute;", "ÉLISE : l'été"]),
@@ -62,6 +64,7 @@ def test_escaping_decomposing_and_styling_change_nothing(text):
         ("Press [Enter].", "Press [Esc]."),
         ("Press <A>.", "Press <B>."),
         ("Call {name} now", "Call {number} now"),
+        ("Press <Ctrl>+<C>", "Press <Ctrl>+<V>"),
         ("Price (USD)", "Price (EUR)"),
         ("x < 5", "x > 5"),
         ("x &lt; 5", "x &gt; 5"),
@@ -112,3 +115,18 @@ def test_mine_says_what_it_read_kept_and_dropped(cli, tmp_path):
     assert "Read 4 rows: kept 2, whole or in part, and dropped 2." in result.err
     report = json.loads((tmp_path / "out" / "report.json").read_bytes())
     assert report["dropped"]["punctuators differ"]["examples"] == [["Fine", "حسنا ، لا بأس"]]
+
+
+def test_a_word_that_lost_a_letter_is_dropped_and_counted(tmp_path):
+    mined = mine([("Coffee", "Café"), ("Coffee", "Caf\ufffd")] * 2, ["en", "fr"], tmp_path)
+    assert (len(mined), mined.report["dropped"]["rogue word"]["count"]) == (0, 2)
+
+
+def test_a_tmx_file_from_the_command_line(cli, tmp_path):
+    unit = '<tu><tuv xml:lang="en-US"><seg>{}</seg></tuv><tuv xml:lang="ja"><seg>開けないで！</seg></tuv></tu>'
+    units = [unit.format(text) for text in ('Do <g id="1">not</g> open!', "Keep<ph>&lt;br/&gt;</ph>shut!")] * 2
+    memory = f'<?xml version="1.0" encoding="Shift_JIS"?><tmx><body>{"".join(units)}</body></tmx>'
+    (tmp_path / "memory.tmx").write_bytes(memory.encode("shift_jis"))
+    assert cli("mine", tmp_path / "memory.tmx", "--langs", "en", "ja", "--out", tmp_path / "out").status == 0
+    found = json.loads((tmp_path / "out" / "paraphrases.jsonl").read_bytes())["phrases"]
+    assert [phrase["text"] for phrase in found["en"] + found["ja"]] == ["Do not open!", "Keep shut!", "開けないで！"]

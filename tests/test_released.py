@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+import pytest
+
 from paraphrasing import Mined, Paraphraser, lookup, train
 from paraphrasing.generation.checkpoints import weights
 
@@ -18,8 +20,10 @@ def test_checkpoints_of_formats_1_and_2_open_and_train_on(tmp_path):
     assert weights(new.checkpoint.model).keys() == weights(old.checkpoint.model).keys()
 
 
-def test_a_mined_folder_of_format_1_opens():
-    mined = Mined(RELEASED / "mined-1")
+@pytest.mark.parametrize(("version", "question"), [(1, "ماذا حدث?"), (2, "ماذا حدث؟")])
+def test_a_mined_folder_of_each_format_opens(version, question):
+    mined = Mined(RELEASED / f"mined-{version}")
+    assert lookup(mined, "ماذا حدث؟")[0].phrase == question
     assert len(mined) == len(list(mined)) == mined.report["sets"] > 0 and len(mined.pairs("ar"))
     assert lookup(mined, "good night")[0].paraphrases[0]["text"] == "Sleep well"
     assert mined.thesaurus.entry("Good night", "en")["target"][0] == "تصبح على خير"

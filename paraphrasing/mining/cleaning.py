@@ -20,14 +20,14 @@ def only_where(text: pl.Expr, pattern: str, step: Callable[[pl.Expr], pl.Expr]) 
     "`text`, changed by `step` if it holds `pattern`."
     return step(pl.when(text.str.contains(pattern)).then(text)).fill_null(text)
 
-# %% ../../nbs/mining/31_cleaning.ipynb #25cd9c33
+# %% ../../nbs/mining/31_cleaning.ipynb #7d8d0f16
 _UNIFIED = {
-    **{"؟": "?", "،": ",", "؛": ";", "۔": ".", "。": ". ", "、": ", ", "।": ". ", "…": "..."},
+    **{"؟": "?", "،": ",", "؛": ";", "۔": ".", "。": ". ", "、": ", ", "।": ". ", "…": "...", " != ": " ≠ "},
     **{"’": "'", "‘": "'", "`": "'", "´": "'", "–": " - ", "—": " - ", "--": " - ", "‐": "-", "‑": "-", "−": "-"},
 }
 _INVISIBLE = r"[[\p{Cf}--\u200c]\u064b-\u065f\u0670\u0640\u06d6-\u06ed\ufe00-\ufe0f]"  # marks, diacritics, tatweel
 _EMOTICON = r"(?:^| )[:;]-?(?:[()]+|[DP](?-u:\b))"  # a Unicode \b would take the regex off its fast engine
-_SYMBOL = r"[^\p{L}\p{M}\p{N}\p{Sc}[\p{Sm}--[~|¬]]°٫٬٪#*^.,;:!?'%&+=/@\u200c -]"
+_SYMBOL = r"[^\p{L}\p{M}\p{N}\p{Sc}[\p{Sm}--[~|¬]]°٫٬٪#*^.,;:!?'%&+=/@\u200c\ufffd -]"
 _ORNAMENT = r"(\w(?:[*^]+\w)+|\d(?: [*^] \d+)+|(?-u:\b)[A-GJ]#)|[#*^]"  # the group is what stays
 
 

@@ -30,7 +30,7 @@ from .languages import NAMES, base, foreign_letter, standard_code
 from .opus import download_corpus
 from .tmx import read_tmx
 
-# %% ../../nbs/mining/30_corpora.ipynb #99373912
+# %% ../../nbs/mining/30_corpora.ipynb #5862aa07
 def _ends_in(file: File, lang: str) -> bool:
     return bool(re.search(rf"(^|\W){re.escape(standard_code(lang))}(\.txt)?(\.gz)?$", standard_code(str(file))))
 
@@ -44,21 +44,48 @@ def _in_order(files: Sequence[File], langs: Sequence[str]) -> Sequence[File]:
     return files[::-1] if _ends_in(files[0], langs[1]) or _ends_in(files[1], langs[0]) else files
 
 
+class _Half:
+    "One file of a Moses pair, as it is being read."
+
+    def __init__(self, file: File, encoding: str) -> None:
+        self.blocks = line_blocks(file, encoding)
+        self.held = pl.Series(dtype=pl.String)
+        self.lines = 0
+        self.last_with_text = 0
+
+    def read(self) -> bool:
+        "Hold one more block, if there is one."
+        if (block := next(self.blocks, None)) is None:
+            return False
+        if (last := block.str.contains(r"\S").arg_true().last()) is not None:
+            self.last_with_text = self.lines + int(last) + 1
+        self.lines += len(block)
+        self.held = pl.concat([self.held, block])
+        return True
+
+    def take(self, size: int) -> pl.Series:
+        taken, self.held = self.held[:size], self.held[size:]
+        return taken
+
+# %% ../../nbs/mining/30_corpora.ipynb #a40f1087
+_SHARD_LINES = 150_000  # With fewer in hand, more are read, or a remnant would be a shard
+
+
 def _moses(files: Sequence[File], langs: Sequence[str], encoding: str) -> Iterator[pl.DataFrame]:
     files = _in_order(files, langs)
-    streams, counts = [line_blocks(file, encoding) for file in files], [0, 0]
-    held = [pl.Series(dtype=pl.String)] * 2
+    first, second = (_Half(file, encoding) for file in files)
     while True:
-        for i, stream in enumerate(streams):
-            if len(held[i]) < 150_000 and (more := next(stream, None)) is not None:  # or a remnant would be a shard
-                held[i], counts[i] = pl.concat([held[i], more]), counts[i] + len(more)
-        if not (size := min(map(len, held))):
+        for half in (first, second):
+            if len(half.held) < _SHARD_LINES:
+                half.read()
+        if not (size := min(len(first.held), len(second.held))):
             break
-        yield pl.DataFrame({"a": held[0][:size], "b": held[1][:size]})
-        held = [lines[size:] for lines in held]
-    counts = [count + sum(map(len, stream)) for count, stream in zip(counts, streams, strict=True)]
-    if counts[0] != counts[1]:
-        lengths = f"{files[0]} has {counts[0]:,} lines and {files[1]} has {counts[1]:,}"
+        yield pl.DataFrame({"a": first.take(size), "b": second.take(size)})
+    for half in (first, second):
+        while half.read():
+            half.held = half.held.clear()
+    if first.lines != second.lines and first.last_with_text != second.last_with_text:
+        lengths = f"{files[0]} has {first.lines:,} lines and {files[1]} has {second.lines:,}"
         raise InputError(f"{lengths}. The two files of a Moses pair must match line for line.")
 
 # %% ../../nbs/mining/30_corpora.ipynb #8b48e3ff

@@ -26,7 +26,7 @@ def in_python(repair: Callable[[str], str]) -> Callable[[pl.Series], pl.Series]:
     "A step that calls `repair` on each line."
     return lambda lines: pl.Series([repair(line) for line in lines.to_list()], dtype=pl.String)
 
-# %% ../../nbs/mining/30c_decoding.ipynb #93faa6d0
+# %% ../../nbs/mining/30c_decoding.ipynb #6d6fcdf2
 def _continuation(encoding: str) -> str:
     "A pattern for the bytes 80 to BF, as `encoding` shows them."
     return rf"[\x80-\x9f{bytes(range(0x80, 0xC0)).decode(encoding, 'ignore')}]"
@@ -36,6 +36,7 @@ _MOJIBAKE = "|".join(
     [
         f"[Â-ß]{_continuation('cp1252')}|[à-ð]{_continuation('cp1252')}{{2}}",
         "Ã ",  # à, whose second byte became a plain space
+        r"[\x91-\x94\x96\x97]",  # Windows' quotes and dashes, read as Latin-1
         f"[ĂÄĹ]{_continuation('cp1250')}",
         f"(?:[РС]{_continuation('cp1251')}){{2}}|вЂ",
         f"[√¬]{_continuation('mac_roman')}|‚Ä",

@@ -12,7 +12,7 @@ import polars as pl
 
 from .decoding import in_python, on_lines_with
 
-# %% ../../nbs/mining/30d_markup.ipynb #fd59109b
+# %% ../../nbs/mining/30d_markup.ipynb #caa61dd1
 STYLE_TAGS = "a|b|big|c|code|del|em|font|g|i|ins|kbd|lang|mark|ruby|s|small|span|strong|sub|sup|tt|u|v"
 _LAYOUT_TAGS = "div|h[1-6]|hr|li|ol|p|td|th|tr|ul"
 _TAG = re.compile(r"< ?/ ?(?P<closes>[A-Za-z][\w:-]*) ?>|<(?P<opens>[A-Za-z][\w:-]*+)(?P<rest>[^<>]*)>")
@@ -21,7 +21,8 @@ _TAG = re.compile(r"< ?/ ?(?P<closes>[A-Za-z][\w:-]*) ?>|<(?P<opens>[A-Za-z][\w:
 def _is_word(tag: re.Match[str]) -> bool:
     line = tag.string
     after_word = re.fullmatch(r"\w ", line[max(0, tag.start() - 2) : tag.start()])
-    return bool(after_word) and not line[tag.end() : tag.end() + 1].isalnum()
+    is_key = tag[0].isupper()  # as in <Ctrl>+<C>
+    return (bool(after_word) or is_key) and not line[tag.end() : tag.end() + 1].isalnum()
 
 
 def _untagged(line: str) -> str:
@@ -36,18 +37,30 @@ def _untagged(line: str) -> str:
 
     return _TAG.sub(replacement, line)
 
-# %% ../../nbs/mining/30d_markup.ipynb #a031d479
-_CODE = r"<[0-9]+:[0-9:.,]+>|\{(?:\\|[A-Za-z]:|[a-z]+\([0-9])[^{}]*\}|<!--.*?-->"
+# %% ../../nbs/mining/30d_markup.ipynb #86052845
+_CODE = "|".join(
+    [
+        r"<[0-9]+:[0-9:.,]+>",
+        "<rt>[^<>]*</rt>",
+        r"\{(?:\\|[A-Za-z]:|[a-z]+\([0-9])[^{}]*\}",
+        "<!--[^<>]*-->",
+        r"\x1b\[[0-9;]*m",
+    ]
+)
 _BREAK = r"\\[Nnh]"
 
-# %% ../../nbs/mining/30d_markup.ipynb #af8ee772
+# %% ../../nbs/mining/30d_markup.ipynb #71a782ec
 _BETWEEN = r"""(^[\s"'♪#>–—-]*|[.!?…؟。！？♪♫]["'”]?[\s–—-]*|\s[–—-]\s*)"""
 _ROUND = r"\([^()\p{Lo}]*[\p{Lu}\p{Ll}]{2}[^()\p{Lo}.!?]*\)"
 _NOTE = rf"(?:\[[^\[\]]*\]|\{{[^{{}}]*\}}|{_ROUND})"
 _NOTES = rf"{_BETWEEN}(?:{_NOTE}:?\s*)+($|[^\p{{Ll}}\s,(\[{{])"
 _SHOUTED_NOTE = rf"{_BETWEEN}[(\[]\p{{Lu}}[\p{{Lu}} ,'-]{{3,}}[)\]]"
-_SOUNDS = "sigh|laugh|chuckl|giggl|gasp|groan|grunt|cough|sob|scream|whisper|scoff|sniff|exhal|inhal|bleep"
-_SOUND = rf"(?i)[(\[](?:\w+ )?(?:(?:{_SOUNDS})(?:e?s|b?ing|ter)?|clears throat|applause|inaudible)(?: \w+ly)?[)\]]"
+_SOUNDS = (
+    "sigh|laugh|chuckl|giggl|gasp|groan|grunt|cough|sob|scream|whisper|scoff|sniff|sniffl|exhal|inhal|stammer|stutter"
+    "|shout|yell|moan|pant|cri|cry|beep|slam|knock|ring|buzz|cheer"
+)
+_SOUND_WORDS = rf"(?:{_SOUNDS})(?:e?s|[bm]?ing|ter)|sigh|gasp|bleep|clears throat|applause|inaudible"
+_SOUND = rf"(?i)[(\[*] ?(?:\w+ )?(?:{_SOUND_WORDS})(?: \w+ly)? ?[)\]*]"
 _NAME = r"(?:Ma?c)?\p{Lu}[\p{Lu}'’.-]+(?: [\p{Lu}#0-9][\p{Lu}0-9'’.-]*){0,2}"
 _SPEAKER = rf"{_BETWEEN}{_NAME}(?: ?[(\[][^()\[\]]*[)\]])?\s?:(\s|\p{{L}}|$)"
 
@@ -57,8 +70,8 @@ def _unannotated(lines: pl.Series) -> pl.Series:
         lines = lines.str.replace_all(pattern, "$1 $2")
     return lines
 
-# %% ../../nbs/mining/30d_markup.ipynb #4d412906
-_ANNOTATED = r"[\[{]|\([^()]*[\p{Lu}\p{Ll}]|\p{Lu}[\p{Lu}.][\s#0-9]*:"
+# %% ../../nbs/mining/30d_markup.ipynb #0095b59e
+_ANNOTATED = r"[\[{*]|\([^()]*[\p{Lu}\p{Ll}]|\p{Lu}[\p{Lu}.][\s#0-9]*:"
 MARKED_UP = rf"[<>\\]|{_ANNOTATED}"
 
 

@@ -5,33 +5,33 @@
 # %% auto #0
 __all__ = ['UNUSUAL', 'compose', 'own_letters', 'small_letters', 'punctuate', 'is_question']
 
-# %% ../../nbs/mining/30e_orthography.ipynb #6fbe0c8f
+# %% ../../nbs/mining/30e_orthography.ipynb #5fff6333
 import unicodedata
-from itertools import chain
-
 import polars as pl
 
 from .decoding import on_lines_with
 from .languages import for_language
 
-# %% ../../nbs/mining/30e_orthography.ipynb #d4944412
+# %% ../../nbs/mining/30e_orthography.ipynb #2b47ea30
 _FOLDED_BLOCKS = [
-    range(0x2F00, 0x2FD6),
-    range(0xFB00, 0xFFEF),
-    range(0x1D400, 0x1D800),
-]  # radicals; forms; bold, italic
-_UNFOLDED = {
-    form: plain
-    for form in chain(map(chr, chain(*_FOLDED_BLOCKS)), "ĲĳµŉǄǅǆǇǈǉǊǋǌ‼⁇⁈⁉℃℉№")
-    if (plain := unicodedata.normalize("NFKC", form)) != form
-}
-_FOLDED = r"[\u2f00-\u2fd5\ufb00-\uffee\U0001d400-\U0001d7ffĲĳµŉǄ-ǌ‼⁇-⁉℃℉№]"
+    (0x0132, 0x0133),  # Dutch ij
+    (0x01C4, 0x01CC),  # Croatian digraphs
+    (0x2047, 0x2049),  # doubled marks
+    (0x2F00, 0x2FD5),  # Chinese radicals
+    (0x3380, 0x33DF),  # units, such as kg, in one square
+    (0xFB00, 0xFFEE),  # ligatures, presentation forms, full and half widths
+    (0x1D400, 0x1D7FF),  # bold and italic letters
+]
+_FORMS = [*"µ‼℃℉№", *(chr(point) for first, last in _FOLDED_BLOCKS for point in range(first, last + 1))]
+_UNFOLDED = {form: plain for form in _FORMS if (plain := unicodedata.normalize("NFKC", form)) != form}
+_FOLDED = f"[{''.join(_UNFOLDED)}]"
 _IN_TWO_PARTS = {
     "\u0e4d([\u0e48-\u0e4b]?)\u0e32": "${1}\u0e33",
     "\u0ecd([\u0ec8-\u0ecb]?)\u0eb2": "${1}\u0eb3",
     "เเ": "แ",
 }
-UNUSUAL = rf"{_FOLDED}|[[\p{{M}}\u037e\u1100-\u11ff\u1f71-\u1ffd\u2126\u212a\u212b\uf900-\ufaff]]|เเ"
+_NOT_NFC = r"[\p{M}\u037e\u0387\u0958-\u095f\u09dc-\u09df\u1100-\u11ff\u1f71-\u1ffd\u2126\u212a\u212b\uf900-\ufaff]"
+UNUSUAL = f"{_FOLDED}|{_NOT_NFC}|เเ"
 
 
 def _joined(lines: pl.Series) -> pl.Series:
@@ -41,7 +41,7 @@ def _joined(lines: pl.Series) -> pl.Series:
 
 
 def compose(lines: pl.Series) -> pl.Series:
-    "`lines` with one form for each character. Only a line that holds `UNUSUAL` can change."
+    "`lines` with one form for each character. Only lines that hold `UNUSUAL` need it."
     lines = on_lines_with(lines, _FOLDED, lambda folded: folded.str.replace_many(_UNFOLDED))
     return on_lines_with(lines.str.normalize("NFC"), "|".join(_IN_TWO_PARTS), _joined)
 

@@ -35,7 +35,7 @@ def _sift(pairs: pl.DataFrame, tests: dict[str, pl.Expr], dropped: list[pl.DataF
     dropped.append(pairs["a", "b"].filter(bad).hstack(reasons))
     return pairs.filter(~bad)
 
-# %% ../../nbs/mining/32_segmentation.ipynb #2bcf38b7
+# %% ../../nbs/mining/32_segmentation.ipynb #7d0b70fd
 def _length(text: pl.Expr) -> pl.Expr:
     dense = r"[\p{Han}\p{Hangul}]"
     return only_where(text, dense, lambda some: some.str.replace_all(dense, "xxx")).str.len_chars() + 4
@@ -48,7 +48,7 @@ def _phrase_tests(langs: Sequence[str]) -> dict[str, pl.Expr]:
     return {
         "no words": pl.any_horizontal(~_BOTH.str.contains(r"\p{L}")),
         "mixed scripts": pl.any_horizontal(False, *foreign),
-        "rogue word": pl.any_horizontal(rogue),
+        "rogue word": pl.any_horizontal(*rogue, _BOTH.str.contains("\ufffd", literal=True)),
         "lengths differ": ~(_length(_A) / _length(_B)).is_between(1 / 3, 3),
     }
 

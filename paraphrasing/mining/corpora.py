@@ -30,7 +30,7 @@ from .languages import NAMES, base, foreign_letter, standard_code
 from .opus import download_corpus
 from .tmx import read_tmx
 
-# %% ../../nbs/mining/30_corpora.ipynb #5862aa07
+# %% ../../nbs/mining/30_corpora.ipynb #082deb70
 def _ends_in(file: File, lang: str) -> bool:
     return bool(re.search(rf"(^|\W){re.escape(standard_code(lang))}(\.txt)?(\.gz)?$", standard_code(str(file))))
 
@@ -57,8 +57,8 @@ class _Half:
         "Hold one more block, if there is one."
         if (block := next(self.blocks, None)) is None:
             return False
-        if (last := block.str.contains(r"\S").arg_true().last()) is not None:
-            self.last_with_text = self.lines + int(last) + 1
+        if len(with_text := block.str.contains(r"\S").arg_true()):
+            self.last_with_text = self.lines + with_text[-1] + 1
         self.lines += len(block)
         self.held = pl.concat([self.held, block])
         return True

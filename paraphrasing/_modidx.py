@@ -31,6 +31,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                            'paraphrasing/common/downloads.py'),
                                                'paraphrasing.common.downloads._discard': ( 'common/downloads.html#_discard',
                                                                                            'paraphrasing/common/downloads.py'),
+                                               'paraphrasing.common.downloads._discard_unless_resumable': ( 'common/downloads.html#_discard_unless_resumable',
+                                                                                                            'paraphrasing/common/downloads.py'),
                                                'paraphrasing.common.downloads._failure': ( 'common/downloads.html#_failure',
                                                                                            'paraphrasing/common/downloads.py'),
                                                'paraphrasing.common.downloads._fault': ( 'common/downloads.html#_fault',

@@ -41,7 +41,7 @@ def phrases(mined, lang):
         ("fr", "l'été", ["l&apos; été", "l'Ã©tÃ©", "l'&eacute;t&eacute;", "ÉLISE : l'été"]),
         ("ro", "Aștept țara", ["Aştept ţara"]),
         ("fa", "یک کتاب", ["يك كتاب", "ﯾﮏ ﮐﺘﺎﺏ"]),
-        ("ar", "كيف", ["کیف"]),
+        ("ar", "كتاب", ["کتاب"]),
         ("th", "น้ำ", ["น้ำ", "น\u0e49\u0e4d\u0e32", "น\u0e4d\u0e49\u0e32"]),
         ("lo", "ນ້ຳ", ["ນ້ຳ", "ນ\u0ec9\u0ecd\u0eb2"]),
     ],

@@ -140,23 +140,30 @@ def _attempt(url: str, partial: Path) -> str | None:
         _discard(partial)
     return fault
 
-# %% ../../nbs/common/46_downloads.ipynb #9a7b0050
+# %% ../../nbs/common/46_downloads.ipynb #fae41534
 ATTEMPTS = 3
 PAUSE = 1.0  # Seconds before another attempt; it doubles while none gets further
 
 
+def _discard_unless_resumable(partial: Path) -> None:
+    if not _version_file(partial).exists():
+        _discard(partial)
+
+
 def _fetch_whole(url: str, partial: Path) -> None:
+    _discard_unless_resumable(partial)
     furthest = _size(partial)
     fruitless = 0
     while cause := _attempt(url, partial):
         fruitless = 0 if _size(partial) > furthest else fruitless + 1
         furthest = max(furthest, _size(partial))
         if fruitless == ATTEMPTS:
+            _discard_unless_resumable(partial)
             raise InputError(_failure(url, cause))
         note(f"Trying again: {cause}.")
         time.sleep(PAUSE * 2 ** max(0, fruitless - 1))
 
-# %% ../../nbs/common/46_downloads.ipynb #ef5541f8
+# %% ../../nbs/common/46_downloads.ipynb #3a4652a8
 def cache_path(url: str) -> Path:
     "Where the copy of `url` is kept."
     from pooch.utils import os_cache, unique_file_name
@@ -180,8 +187,6 @@ def download(url: str) -> Path:
         if _is_cached(path, url):
             return path
         path.unlink(missing_ok=True)
-        if not _version_file(partial).exists():
-            _discard(partial)
         note(f"Downloading {url}")
         _fetch_whole(url, partial)
         flush(partial)

@@ -98,8 +98,8 @@ def clean_pairs(pairs: pl.DataFrame, langs: Sequence[str]) -> pl.DataFrame:
     second = without_counterparts(pairs["b"], pairs["a"])
     return pl.DataFrame({"a": clean_lines(first, langs[0]), "b": clean_lines(second, langs[1])})
 
-# %% ../../nbs/mining/31_cleaning.ipynb #d90bdd7e
-_ALIKE = dict(zip("أإآٱةۀى٫٬٪٠١٢٣٤٥٦٧٨٩۰۱۲۳۴۵۶۷۸۹", "ااااههي.,%" + "0123456789" * 2, strict=True))
+# %% ../../nbs/mining/31_cleaning.ipynb #72798483
+_ALIKE = dict(zip("أإآٱةۀىیي٫٬٪٠١٢٣٤٥٦٧٨٩۰۱۲۳۴۵۶۷۸۹", "ااااههييي.,%" + "0123456789" * 2, strict=True))
 _MARKS = {"؟": "?", "？": "?", "،": ",", "؛": ";", "！": "", "¿": "", "¡": ""}
 
 

@@ -7,6 +7,7 @@ __all__ = ['UNUSUAL', 'compose', 'own_letters', 'small_letters', 'punctuate', 'i
 
 # %% ../../nbs/mining/30e_orthography.ipynb #5fff6333
 import unicodedata
+
 import polars as pl
 
 from .decoding import on_lines_with
@@ -45,13 +46,13 @@ def compose(lines: pl.Series) -> pl.Series:
     lines = on_lines_with(lines, _FOLDED, lambda folded: folded.str.replace_many(_UNFOLDED))
     return on_lines_with(lines.str.normalize("NFC"), "|".join(_IN_TWO_PARTS), _joined)
 
-# %% ../../nbs/mining/30e_orthography.ipynb #d65b45bc
+# %% ../../nbs/mining/30e_orthography.ipynb #7f63fc4d
 _OWN_LETTERS = {
     "ro ron mo": ("şŞţŢ", "șȘțȚ"),
     "tr tur az aze": ("șȘ", "şŞ"),
     "fa fas pes prs ur urd": ("كيى٠١٢٣٤٥٦٧٨٩", "کیی۰۱۲۳۴۵۶۷۸۹"),
     "ps pus ckb": ("ك", "ک"),
-    "ar ara arb arz": ("کی", "كي"),
+    "ar ara arb arz": ("ک", "ك"),  # not Persian yeh, which stands for both ي and ى
     "el ell": (";", "?"),
 }
 

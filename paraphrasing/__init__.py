@@ -10,19 +10,19 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from paraphrasing.api.training import train as train
     from paraphrasing.common.errors import InputError as InputError
     from paraphrasing.common.pairs import Reading as Reading
     from paraphrasing.common.pairs import read_pairs as read_pairs
     from paraphrasing.common.splits import split_pairs as split_pairs
     from paraphrasing.evaluation.evaluate import evaluate as evaluate
     from paraphrasing.generation.augmenting import augment as augment
-    from paraphrasing.generation.curves import curves as curves
-    from paraphrasing.generation.paraphraser import Paraphraser as Paraphraser
-    from paraphrasing.generation.paraphraser import generate as generate
-    from paraphrasing.generation.training import train as train
     from paraphrasing.mining.lookup import lookup as lookup
     from paraphrasing.mining.mine import mine as mine
     from paraphrasing.mining.result import Mined as Mined
+    from paraphrasing.rewriting.paraphraser import Paraphraser as Paraphraser
+    from paraphrasing.rewriting.paraphraser import generate as generate
+    from paraphrasing.training.curves import curves as curves
 
 # %% ../nbs/51_api.ipynb #563029ba
 _HOMES = {
@@ -32,10 +32,10 @@ _HOMES = {
     "split_pairs": "common.splits",
     "evaluate": "evaluation.evaluate",
     "augment": "generation.augmenting",
-    "curves": "generation.curves",
-    "Paraphraser": "generation.paraphraser",
-    "generate": "generation.paraphraser",
-    "train": "generation.training",
+    "curves": "training.curves",
+    "Paraphraser": "rewriting.paraphraser",
+    "generate": "rewriting.paraphraser",
+    "train": "api.training",
     "lookup": "mining.lookup",
     "mine": "mining.mine",
     "Mined": "mining.result",

@@ -102,9 +102,9 @@ def generate(
     "Paraphrase texts."
     if bool(texts) == (input is not None):
         raise InputError("Give either texts or --input.")
-    from paraphrasing.generation.paraphraser import Paraphraser
     from paraphrasing.generation.sampling import Sampling
     from paraphrasing.generation.sources import read_sources
+    from paraphrasing.rewriting.paraphraser import Paraphraser
 
     sampling, paraphraser = Sampling(search, beam, temperature, seed, rewording), Paraphraser.load(model, device)
     sources = texts or read_sources(str(input), encoding)

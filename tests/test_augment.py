@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from paraphrasing import Paraphraser, augment
 from paraphrasing.common.sentences import split_sentences
 from paraphrasing.common.text import fold
-from paraphrasing.generation.markup import mask
+from paraphrasing.rewriting.markup import mask
 
 RICE, PIANO = "How do I grow rice?", "How do I paint a piano?"
 

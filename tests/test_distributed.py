@@ -11,7 +11,7 @@ import torch
 from safetensors.torch import load_file
 
 from paraphrasing import train
-from paraphrasing.generation.curves import read_log
+from paraphrasing.training.curves import read_log
 
 # With an odd batch and no dropout, two processes have uneven shares, and nothing random that one process lacks.
 SETTINGS = {"embedding": 8, "hidden": 16, "dropout": 0, "free_bits": 0.5}
@@ -21,7 +21,7 @@ OPTIONS = {"steps": 12, "batch_size": 33, "evaluations": 3, "settings": SETTINGS
 SCRIPT = """
 import json, os, pathlib, sys, torch
 from paraphrasing import train
-from paraphrasing.generation.loop import Trainer
+from paraphrasing.training.loop import Trainer
 out, options, stop, me = pathlib.Path(sys.argv[1]), json.loads(sys.argv[2]), int(sys.argv[3]), os.environ["RANK"]
 launch, replace = Trainer.launch, pathlib.Path.replace
 def spy(self, *batch):

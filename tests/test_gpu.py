@@ -12,11 +12,11 @@ from paraphrasing.evaluation.entailment import Entailment
 from paraphrasing.generation import merged
 from paraphrasing.generation.checkpoints import weights
 from paraphrasing.generation.encoders import pad
-from paraphrasing.generation.loop import Trainer
 from paraphrasing.generation.meaning import Meaning
 from paraphrasing.generation.model import Vocabulary, elbo_terms
 from paraphrasing.generation.presets import PRESETS, model_class
 from paraphrasing.generation.search import Rules, search
+from paraphrasing.training.loop import Trainer
 
 pytestmark = [pytest.mark.gpu, pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA GPU")]
 

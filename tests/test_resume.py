@@ -7,8 +7,8 @@ import pytest
 
 from paraphrasing import InputError, Paraphraser, train
 from paraphrasing.generation import distributed
-from paraphrasing.generation.curves import read_log
-from paraphrasing.generation.runs import Run
+from paraphrasing.training.curves import read_log
+from paraphrasing.training.runs import Run
 
 TINY = {"steps": 24, "batch_size": 64, "evaluations": 3, "settings": {"embedding": 8, "hidden": 16}, "device": "cpu"}
 

@@ -142,7 +142,7 @@ def evaluate(
     }
     with JavaMeteor() if java_meteor else nullcontext() as java:
         if outputs is None:
-            from paraphrasing.generation.paraphraser import generate
+            from paraphrasing.rewriting.paraphraser import generate
 
             systems = {"system": generate(sources, model, raw=protocol, **options)} | systems
         measured, referee = {name: tallies(sources, found, references) for name, found in systems.items()}, Judge()

@@ -25,7 +25,7 @@ from ..common.progress import progress
 from ..common.tables import LINE, Table, json_lines, require_column, table_chunks, table_format, table_name
 from ..common.text import fold
 from ..common.writing import FORMULA, check_free, table_file, write_chunks
-from .paraphraser import MAX_N, Paraphraser, loaded
+from ..rewriting.paraphraser import MAX_N, Paraphraser, loaded
 
 # %% ../../nbs/generation/16b_augmenting.ipynb #98474d83
 _ADDED = ("source_row", "augmented")

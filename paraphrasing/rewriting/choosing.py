@@ -9,7 +9,7 @@ __all__ = ['WIDEST_GAP', 'gap_for', 'choose']
 from collections.abc import Iterable
 
 from ..evaluation.metrics import word_distance
-from ..generation.ranking import Paraphrase
+from .ranking import Paraphrase
 
 # %% ../../nbs/rewriting/650_choosing.ipynb #3c4e8016
 WIDEST_GAP = 0.3

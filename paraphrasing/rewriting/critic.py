@@ -16,14 +16,14 @@ import safetensors.torch
 import torch
 from torch import Tensor, nn
 
+from ..backbones.merged import merge_adapters
+from ..backbones.pretrained import add_adapters
 from ..common.errors import InputError
 from ..common.files import write_file
 from ..common.folders import finish_replacing, replacing_files
 from ..common.hub import attention_for_any_shape, from_hub, revision_of
 from ..generation.checkpoints import SHIPPED, save_tensors, set_weights
 from ..generation.encoders import pad
-from ..generation.merged import merge_adapters
-from ..generation.pretrained import add_adapters
 
 # %% ../../nbs/rewriting/640_critic.ipynb #07c47694
 LABELS = ("ok", "odd", "off", "wrong")

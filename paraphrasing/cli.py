@@ -22,7 +22,7 @@ from typer import Argument, Option
 
 from .common.errors import InputError, note
 
-# %% ../nbs/50_cli.ipynb #7c22e42d
+# %% ../nbs/50_cli.ipynb #7fee3531
 app = typer.Typer(
     help="Generate, mine and evaluate paraphrases.",
     add_completion=False,
@@ -40,7 +40,7 @@ _Model = Annotated[
 _Keep = Annotated[list[str] | None, Option(metavar="PHRASE", help="Must come through unchanged. Repeatable.")]
 _Rewording = Annotated[float, Option(help="From 0, close to the input, to 1, free.")]
 _MinConfidence = Annotated[float, Option(help="Drop outputs with less sentence BLEU against the input.")]
-_OutFile = Annotated[Path, Option(metavar="FILE", help="A .csv, .tsv, .jsonl or .parquet file to write.")]
+_OutFile = Annotated[Path, Option(metavar="FILE", help="A .csv, .tsv, .jsonl, .parquet or .xlsx file to write.")]
 _Count = Annotated[int, Option("-n", help="The most paraphrases of each text.")]
 _Draws = Annotated[int | None, Option(help="Draws of z for each sentence.  [default: by the model and n]")]
 _Search = Annotated[str, Option(metavar="greedy|sample|beam", help="The search for each draw.")]
@@ -51,6 +51,8 @@ _Device = Annotated[str, Option(metavar="auto|cuda|mps|cpu", help="Where to comp
 _Encoding = Annotated[str, Option(help="The encoding of the input files.")]
 _Separator = Annotated[str | None, Option(help="The character between cells, or tab.  [default: found]")]
 _Quoting = Annotated[str, Option(metavar="auto|csv|none", help="Whether quotation marks wrap cells or are text.")]
+_Header = Annotated[str, Option(metavar="auto|LINE|none", help="The line that names the columns.")]
+_Worksheet = Annotated[str | None, Option(metavar="NAME", help="The worksheet of an .xlsx file.  [default: found]")]
 _Columns = Annotated[tuple[str, str] | None, Option(metavar="A B", help="The two columns, by name or number from 1.")]
 _PaperPairing = Annotated[bool, Option("--paper-pairing", help="Two pairs from each group, cut to 15 words.")]
 _Overwrite = Annotated[bool, Option("--overwrite", help="Replace an earlier result.")]
@@ -111,10 +113,10 @@ def generate(
     results = paraphraser.scored(sources, n, keep or (), draws, sampling, raw, min_confidence)
     _print_paraphrases(results, format, alone=len(texts or ()) == 1)
 
-# %% ../nbs/50_cli.ipynb #76379fa7
+# %% ../nbs/50_cli.ipynb #94073a1f
 @app.command()
 def augment(
-    table: Annotated[str, Argument(metavar="TABLE", help="A CSV, TSV, JSONL or Parquet file.")],
+    table: Annotated[str, Argument(metavar="TABLE", help="A CSV, TSV, JSONL, Parquet or .xlsx file, or -.")],
     out: _OutFile,
     column: Annotated[str, Option(help="The column to paraphrase, by name or number from 1.")] = "text",
     label: Annotated[str | None, Option(metavar="COLUMN", help="The column of classes.")] = None,
@@ -132,19 +134,22 @@ def augment(
     encoding: _Encoding = "utf-8",
     separator: _Separator = None,
     quoting: _Quoting = "auto",
+    header: _Header = "auto",
+    worksheet: _Worksheet = None,
     device: _Device = "auto",
     overwrite: _Overwrite = False,
 ) -> None:
     "Add paraphrased rows to a table."
     from paraphrasing import Reading, augment
 
+    reading = Reading(encoding, separator, quoting, header=header, worksheet=worksheet)
     augment(
         table, column, out, label, n, fill=fill, model=model, device=device, overwrite=overwrite, seed=seed,
-        reading=Reading(encoding, separator, quoting), keep=keep or (), rewording=rewording, draws=draws,
+        reading=reading, keep=keep or (), rewording=rewording, draws=draws,
         min_confidence=min_confidence, search=search, beam=beam, temperature=temperature,
     )  # fmt: skip
 
-# %% ../nbs/50_cli.ipynb #5469f17c
+# %% ../nbs/50_cli.ipynb #aa13b339
 def _setting(text: str) -> tuple[str, Any]:
     name, equals, value = text.partition("=")
     if not equals:
@@ -178,6 +183,8 @@ def train(
     encoding: _Encoding = "utf-8",
     separator: _Separator = None,
     quoting: _Quoting = "auto",
+    header: _Header = "auto",
+    worksheet: _Worksheet = None,
     device: _Device = "auto",
     precision: Annotated[str, Option(metavar="auto|bf16|fp32", help="auto takes bf16 where it is native.")] = "auto",
     resume: Annotated[bool, Option("--resume", help="Go on with the run in --out, with its options.")] = False,
@@ -186,7 +193,8 @@ def train(
     "Train a paraphraser on pairs of sentences."
     from paraphrasing import Reading, train
 
-    reading, changes = Reading(encoding, separator, quoting, columns), dict(map(_setting, settings or ()))
+    reading = Reading(encoding, separator, quoting, columns, header=header, worksheet=worksheet)
+    changes = dict(map(_setting, settings or ()))
     train(
         data, out, preset, init=init, dev=dev, epochs=epochs, steps=steps, minutes=minutes, batch_size=batch_size,
         settings=changes, seed=seed, lang=lang, split=split, paper_pairing=paper_pairing or None, reading=reading,
@@ -194,7 +202,7 @@ def train(
     )  # fmt: skip
     note(f'Done. Try: paraphrasing generate --model {out} "..."')
 
-# %% ../nbs/50_cli.ipynb #5b2c1b14
+# %% ../nbs/50_cli.ipynb #51c52aa2
 @app.command()
 def split(
     data: _Data,
@@ -208,17 +216,20 @@ def split(
     encoding: _Encoding = "utf-8",
     separator: _Separator = None,
     quoting: _Quoting = "auto",
+    header: _Header = "auto",
+    worksheet: _Worksheet = None,
     overwrite: _Overwrite = False,
 ) -> None:
     "Split pairs into train.jsonl, dev.jsonl and test.jsonl."
     from paraphrasing import Reading, read_pairs, split_pairs
 
-    pairs = read_pairs(data, Reading(encoding, separator, quoting, columns), paper_pairing, seed)
+    reading = Reading(encoding, separator, quoting, columns, header=header, worksheet=worksheet)
+    pairs = read_pairs(data, reading, paper_pairing, seed)
     parts = split_pairs(pairs, dev, test, by, seed)
     parts.save(out, overwrite, read=data)
     note("Wrote {:,} training pairs, {:,} dev items and {:,} test items.".format(*map(len, parts)))
 
-# %% ../nbs/50_cli.ipynb #8157ae1e
+# %% ../nbs/50_cli.ipynb #dd95e8eb
 @app.command()
 def evaluate(
     test: Annotated[str, Argument(metavar="TEST", help="Sources with their references, in any layout.")],
@@ -243,6 +254,8 @@ def evaluate(
     encoding: _Encoding = "utf-8",
     separator: _Separator = None,
     quoting: _Quoting = "auto",
+    header: _Header = "auto",
+    worksheet: _Worksheet = None,
     device: _Device = "auto",
 ) -> None:
     "Score a model or a file of outputs, beside the copy baseline."
@@ -250,7 +263,7 @@ def evaluate(
 
     options = {"n": n, "seed": seed, "draws": draws, "search": search, "beam": beam, "temperature": temperature}
     options["rewording"] = rewording
-    reading = Reading(encoding, separator, quoting, columns)
+    reading = Reading(encoding, separator, quoting, columns, header=header, worksheet=worksheet)
     report = evaluate(
         test,
         model,
@@ -266,7 +279,7 @@ def evaluate(
     )
     print(json.dumps(report) if format == "json" else report)
 
-# %% ../nbs/50_cli.ipynb #34c78a55
+# %% ../nbs/50_cli.ipynb #6ab22fbc
 @app.command()
 def blind(
     test: Annotated[str, Argument(metavar="TEST", help="Sources with their references, in any layout.")],
@@ -279,13 +292,15 @@ def blind(
     encoding: _Encoding = "utf-8",
     separator: _Separator = None,
     quoting: _Quoting = "auto",
+    header: _Header = "auto",
+    worksheet: _Worksheet = None,
     overwrite: _Overwrite = False,
 ) -> None:
     "Write blind sheets for rating relevance and readability."
     from paraphrasing import Reading
     from paraphrasing.evaluation.ratings import write_sheets
 
-    reading = Reading(encoding, separator, quoting, columns)
+    reading = Reading(encoding, separator, quoting, columns, header=header, worksheet=worksheet)
     write_sheets(test, {file: file for file in outputs}, out, size, raters, seed, reading, overwrite)
     note(
         f"Give each rater one sheet, and not key.jsonl. Put them back filled in, then run `paraphrasing ratings {out}`."
@@ -299,18 +314,20 @@ def ratings(
     encoding: _Encoding = "utf-8",
     separator: _Separator = None,
     quoting: _Quoting = "auto",
+    header: _Header = "auto",
+    worksheet: _Worksheet = None,
 ) -> None:
     "Report mean relevance and readability from filled sheets."
     from paraphrasing.common.layouts import Dialect
     from paraphrasing.evaluation.ratings import read_ratings
 
-    rows = read_ratings(folder, Dialect(encoding, separator, quoting)).to_dicts()
+    rows = read_ratings(folder, Dialect(encoding, separator, quoting, header=header, worksheet=worksheet)).to_dicts()
     if format == "json":
         return _print_json(rows)
     for row in rows:
         print("{system}: relevance {relevance:.2f}, readability {readability:.2f} ({ratings:,} ratings)".format(**row))
 
-# %% ../nbs/50_cli.ipynb #5686662e
+# %% ../nbs/50_cli.ipynb #8d26c66d
 _Mined = Annotated[Path, Argument(metavar="DIR", help="A folder written by mine.")]
 _MinCount = Annotated[int, Option(help="Ignore links seen fewer times.")]
 _Block = Annotated[Path | None, Option(metavar="FILE", help="A table of wrong links to ignore.")]
@@ -335,12 +352,14 @@ def mine(
     encoding: _Encoding = "utf-8",
     separator: _Separator = None,
     quoting: _Quoting = "auto",
+    header: _Header = "auto",
+    worksheet: _Worksheet = None,
     overwrite: _Overwrite = False,
 ) -> None:
     "Mine bilingual paraphrase sets from a parallel corpus."
     from paraphrasing import Reading, mine
 
-    reading = Reading(encoding, separator, quoting, columns)
+    reading = Reading(encoding, separator, quoting, columns, header=header, worksheet=worksheet)
     mined = mine(
         corpus,
         langs,
@@ -394,7 +413,7 @@ def export(
 
     Mined(folder, min_count, block, encoding).export(out, pairs, overwrite)
 
-# %% ../nbs/50_cli.ipynb #d1ff3d52
+# %% ../nbs/50_cli.ipynb #bfd42b16
 _Confidence = Annotated[float, Option(help="The confidence level.")]
 
 
@@ -427,12 +446,16 @@ def quality(
     encoding: _Encoding = "utf-8",
     separator: _Separator = None,
     quoting: _Quoting = "auto",
+    header: _Header = "auto",
+    worksheet: _Worksheet = None,
 ) -> None:
     "Report semantic quality (SQ) from a rating sheet."
     from paraphrasing.common.layouts import Dialect
     from paraphrasing.mining.quality import semantic_quality
 
-    report = semantic_quality(sheet, confidence, Dialect(encoding, separator, quoting))
+    report = semantic_quality(
+        sheet, confidence, Dialect(encoding, separator, quoting, header=header, worksheet=worksheet)
+    )
     if format == "json":
         return _print_json(report)
     print(f"{report['sets']:,} sets, at {100 * confidence:g}% confidence")

@@ -97,7 +97,7 @@ def test_parquet_keeps_its_types_and_its_formulas_stay_text(model, tmp_path):
     [
         ("--out in.csv --overwrite", "is being read"),
         ("--out old.csv", "--overwrite"),
-        ("--out new.xlsx", "Choose from: .csv"),
+        ("--out new.doc", "Choose from: .csv"),
         ("--out new.csv --column body", "has no column 'body'"),
         ("--out new.csv --label kind", "has no column 'kind'"),
         ("--out new.csv --fill 5", "--fill needs --label"),

@@ -8,6 +8,7 @@ import pytest
 
 from paraphrasing import read_pairs
 from paraphrasing.common.sample import sample_corpus
+from paraphrasing.common.workbooks import write_workbook
 
 PAIRS = [("source", "target"), *read_pairs("sample")["source", "target"].rows()[::150], ('Say "hi", then', "Wave; go")]
 SHEET = [("set", "lang", "text", "synonymous"), (0, "en", "Yes, sir", 1), (0, "en", "No", 0), (0, "ar", "نعم", 1)]
@@ -34,6 +35,9 @@ def ways(rows):
     untidy = [("My data", "", ""), (), (*header, ""), *((*row, "") for row in body), ("", "", ""), ()]
     yield saved(untidy, "utf-8-sig", delimiter=";", lineterminator="\r\n"), []
     yield saved([header, (), *body], quoting=csv.QUOTE_ALL).rstrip(), []
+    yield saved(rows, lineterminator="\r"), []
+    write_workbook(header, body, book := io.BytesIO())
+    yield book.getvalue(), []
     yield saved(rows, "utf-16", delimiter="\t"), ["--encoding", "utf-16"]
 
 
@@ -57,10 +61,10 @@ def test_tables(cli, model, mined, tmp_path_factory, monkeypatch, command):
     ("name", "content", "message"),
     [
         ("pairs.csv", saved(PAIRS, "utf-16"), "--encoding"),
-        ("pairs.csv", saved(PAIRS, lineterminator="\r"), "lone CR"),
-        ("pairs.xlsx", b"PK\x03\x04", "Give the table as CSV"),
+        ("pairs.xls", b"\xd0\xcf\x11\xe0", "Save the table as .xlsx or CSV"),
+        ("pairs.xlsx", b"PK\x03\x04", "damaged"),
     ],
-    ids=["utf-16", "cr", "workbook"],
+    ids=["utf-16", "old workbook", "cut workbook"],
 )
 def test_what_cannot_be_read_is_named(cli, tmp_path, name, content, message):
     (tmp_path / name).write_bytes(content)

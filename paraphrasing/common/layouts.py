@@ -5,14 +5,14 @@
 # %% auto #0
 __all__ = ['OPENING', 'CHUNK', 'Dialect', 'Layout', 'find_layout', 'delimited_chunks']
 
-# %% ../../nbs/common/42_layouts.ipynb #1988ad4a
+# %% ../../nbs/common/42_layouts.ipynb #64bfe504
 import csv
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import islice, takewhile
 from typing import NamedTuple
 
 import polars as pl
@@ -43,16 +43,15 @@ class Dialect:
         elif self.header not in ("auto", "none"):
             raise InputError(f"--header takes the number of a line, or none, not {self.header!r}.")
 
-# %% ../../nbs/common/42_layouts.ipynb #9daad9d6
+# %% ../../nbs/common/42_layouts.ipynb #3bbdcc13
 _SEPARATORS = "\t;|,"  # the least likely to occur in a sentence first
 OPENING = 200  # lines; enough to show a table's shape
 
 
 def _opening_rows(lines: Sequence[str], separator: str, quoted: bool = True, spaced: bool = False) -> list[Row]:
     "A forgiving split of `lines`, good enough to recognise a layout."
-    quoting = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
     mended = (re.sub(r"\r(?!\n)", " ", line) for line in lines)
-    reader = csv.reader(mended, delimiter=separator, quoting=quoting, skipinitialspace=spaced)
+    reader = csv.reader(mended, delimiter=separator, quotechar='"' if quoted else None, skipinitialspace=spaced)
     rows, start = [], 1
     with suppress(csv.Error):
         for cells in reader:
@@ -74,10 +73,13 @@ def _find_separator(lines: Sequence[str], headers: Headers) -> str:
     if 2 * sum("\t" in line for line in filled) > len(filled):
         votes["\t"] = len(filled)
     ranked = sorted(votes, key=lambda separator: -votes[separator])
-    for separator in ranked:
-        if rows[separator] and names_columns(first := rows[separator][0].cells, headers):
-            return separator if len(first) > 1 else "\t"  # in a single column, a comma is text
-    return ranked[0]
+    single_cells = takewhile(lambda row: len(row.cells) == 1, rows[ranked[0]])
+    named = [
+        one for one in ranked if any(len(row.cells) > 1 and names_columns(row.cells, headers) for row in rows[one][:1])
+    ]
+    if not named and any(names_columns(row.cells, headers) for row in single_cells):
+        return "\t"  # in a single column, a comma is text
+    return (named or ranked)[0]
 
 # %% ../../nbs/common/42_layouts.ipynb #47ff31a9
 _WHERE_NEEDED = r'"[^"]*(?:""|[\t,;\r])(?:[^"]|"")*"|""|[^"\t]*'  # a cell from a writer that quotes when it must

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Reading', 'read_items', 'read_pairs']
 
-# %% ../../nbs/common/47_pairs.ipynb #f7535826
+# %% ../../nbs/common/47_pairs.ipynb #bc1d52f1
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -15,7 +15,9 @@ import polars as pl
 
 from .downloads import dataset_files
 from .errors import InputError, note
+from .headers import Headers
 from .layouts import Dialect
+from .references import reference_columns, text_lists
 from .sample import sample_groups
 from paraphrasing.common.tables import (
     LINE,
@@ -26,14 +28,17 @@ from paraphrasing.common.tables import (
     describe_columns,
     find_column,
     is_file,
+    is_headerless,
+    note_rows,
     read_table,
     require_column,
     table_name,
 )
 
-# %% ../../nbs/common/47_pairs.ipynb #60fa44e9
+# %% ../../nbs/common/47_pairs.ipynb #8e5cdb73
 _PAIRS = [
-    *[("source", other) for other in ("target", "references", "reference", "paraphrase")],
+    *[("source", other) for other in ("target", "references", "reference", "paraphrase", "paraphrases")],
+    *[("source", f"{stem}1") for stem in ("target", "reference", "paraphrase")],
     *[(f"{stem}1", f"{stem}2") for stem in ("question", "sentence", "text")],
     *[(one, other) for one in ("original", "text", "sentence") for other in ("paraphrase", "paraphrases")],
     ("#1 String", "#2 String"),
@@ -49,93 +54,129 @@ class Reading(Dialect):
 
     columns: tuple[str, str] | None = None  # Names, or numbers from 1
 
-    def headers(self, usual: Sequence[Sequence[str]]) -> Sequence[Sequence[str]]:
-        "The sets of names that mark the header: the chosen columns if they are names, or else the `usual` ones."
+    def headers(self, usual: Headers) -> Headers:
+        "What marks the header: the chosen columns if they are names, or else the `usual` names."
         names = [str(column) for column in self.columns or () if not str(column).isdigit()]
         return [names] if names else usual
 
 
 def _pair_columns(frame: pl.DataFrame, table: Table, reading: Reading) -> list[str]:
-    "The source and target columns, or an empty list."
+    "The source's column and those of its references, or an empty list."
     if reading.columns:
         return [require_column(frame, str(name), table) for name in reading.columns]
-    for names in _PAIRS:
-        if len(found := [column for name in names if (column := find_column(frame, name))]) == 2:
-            if names[0] == "question1" and not find_column(frame, *_LABELS):
+    for one, other in _PAIRS:
+        if (source := find_column(frame, one)) and (target := find_column(frame, other)):
+            if one == "question1" and not _label_column(frame, [source, target]):
                 problem = "has no is_duplicate column, so its pairs may not be paraphrases"
-                raise InputError(f"{table_name(table)} {problem}. If they all are, pass --columns {' '.join(found)}.")
-            return found
-    if frame.columns[1:2] == ["1"]:
+                raise InputError(f"{table_name(table)} {problem}. If they all are, pass --columns {source} {target}.")
+            return [source, *(name for name in reference_columns(frame, target) if name != source)]
+    if is_headerless(frame):
         used = [column for column in frame.columns[1:] if (frame[column].cast(str) != "").any()]
         if len(used) == 2:
-            note(
-                f"{table_name(table)} has no header that I know, so every row is a pair. If it has one, use --columns."
-            )
+            note(f"{table_name(table)} is read as having no header. If it has one, pass --header and --columns.")
             return used
     return []
 
-# %% ../../nbs/common/47_pairs.ipynb #95689ecd
-_LABELS = ("is_duplicate", "is_paraphrase", "label", "quality")
+# %% ../../nbs/common/47_pairs.ipynb #b1afd284
+_LABELS = ("is_duplicate", "is_paraphrase", "label", "labels", "duplicate", "quality")
+_VAGUE_LABELS = (
+    *("duplicates", "duplicated", "is_dup", "dup", "paraphrase", "gold_label", "target"),
+    *("same", "is_same", "similar", "is_similar", "equivalent", "match", "is_match"),
+)
 
 
-def _skip(frame: pl.DataFrame, unwanted: pl.Expr, why: str, table: Table) -> pl.DataFrame:
-    "Drop the `unwanted` rows, and say so."
-    if len(lines := frame.filter(unwanted)[LINE]):
-        note(
-            f"{table_name(table)}: skipped {len(lines):,} of {len(frame):,} rows {why} (the first is line {lines[0]})."
-        )
-    return frame.filter(~unwanted)
+def _not_answers(frame: pl.DataFrame, column: str) -> pl.DataFrame:
+    return frame.filter(~answer(column).is_in([*YES, *NO, ""]))
 
 
-def _duplicates_only(frame: pl.DataFrame, table: Table, reading: Reading) -> pl.DataFrame:
-    if not (column := find_column(frame, *_LABELS)) or frame[column].dtype.is_nested():
-        return frame
-    label = answer(column)
-    if len(odd := frame.filter(~label.is_in([*YES, *NO, ""]))):
-        if reading.columns and not find_column(frame, "is_duplicate"):
-            return frame
-        problem = f"{column} must be 1 or 0, not {odd[column][0]!r:.40}"
-        raise InputError(f"{table_name(table)}, line {odd[LINE][0]}: {problem}. To use every row, pass --columns.")
-    frame = _skip(frame, label == "", f"with no {column}", table)
-    return _skip(frame, label.is_in(NO), "marked as not paraphrases", table)
+def _label_column(frame: pl.DataFrame, pair: Sequence[str]) -> str | None:
+    for name in (*_LABELS, *_VAGUE_LABELS):
+        column = find_column(frame, name)
+        if not column or column in pair or frame[column].dtype.is_nested():
+            continue
+        if name in _LABELS or _not_answers(frame, column).is_empty() and len(frame.filter(answer(column) != "")):
+            return column
+    return None
 
-# %% ../../nbs/common/47_pairs.ipynb #6fb8adcb
+
+def _checked_label(frame: pl.DataFrame, pair: Sequence[str], table: Table, reading: Reading) -> str | None:
+    "The column that says which pairs are paraphrases, if there is one."
+    if not (column := _label_column(frame, pair)) or (odd := _not_answers(frame, column)).is_empty():
+        return column
+    if reading.columns and not find_column(frame, "is_duplicate"):
+        return None
+    problem = f"{column} must be 1 or 0, not {odd[column][0]!r:.40}"
+    raise InputError(f"{table_name(table)}, line {odd[LINE][0]}: {problem}. To use every row, pass --columns.")
+
+# %% ../../nbs/common/47_pairs.ipynb #ae3e690b
 def _tidy(text: pl.Expr) -> pl.Expr:
     return text.cast(str).str.replace_all(r"\s+", " ").str.strip_chars().fill_null("")
 
 
-def _as_list(frame: pl.DataFrame, column: str) -> pl.Expr:
-    return pl.col(column) if isinstance(frame[column].dtype, pl.List) else pl.concat_list(column)
+def _texts(frame: pl.DataFrame, columns: Sequence[str], table: Table) -> pl.Expr:
+    "The texts of each row in `columns`, as one list."
+    lists = pl.concat_list([pl.lit(text_lists(frame, column, table_name(table))) for column in columns])
+    return lists.list.eval(_tidy(pl.element())).list.filter(pl.element() != "")
+
+
+def _drop(rows: pl.DataFrame, unwanted: pl.Expr, why: str, dropped: dict[str, int]) -> pl.DataFrame:
+    "`rows` without the `unwanted` ones, which are counted in `dropped`."
+    if len(lines := rows.filter(unwanted)[LINE]):
+        dropped[f"{why} (the first is line {lines[0]})"] = len(lines)
+    return rows.filter(~unwanted)
+
+
+_ONE_SIDED = (pl.col("source") == "") | (pl.col("references").list.len() == 0)
+
+
+def _group(frame: pl.DataFrame) -> pl.Expr:
+    column = find_column(frame, *_GROUPS)
+    return _tidy(pl.col(column)).replace("", None) if column else pl.lit(None, pl.String)
+
+# %% ../../nbs/common/47_pairs.ipynb #1b9e8700
+def _from_pairs(frame: pl.DataFrame, pair: list[str], table: Table, reading: Reading) -> pl.DataFrame:
+    if frame[pair[0]].dtype.is_nested():
+        raise InputError(f"{table_name(table)}: a source must be a text, not {frame[pair[0]].dtype}.")
+    dropped: dict[str, int] = {}
+    rows = frame
+    if label := _checked_label(frame, pair, table, reading):
+        rows = _drop(rows, answer(label) == "", f"with no {label}", dropped)
+        rows = _drop(rows, answer(label).is_in(NO), "marked as not paraphrases", dropped)
+    items = rows.select(
+        LINE, source=_tidy(pl.col(pair[0])), references=_texts(rows, pair[1:], table), group=_group(rows)
+    )
+    items = _drop(items, _ONE_SIDED, "with an empty side", dropped)
+    note_rows(table, [*pair, *filter(None, [label, find_column(frame, *_GROUPS)])], len(frame), dropped)
+    return items.with_columns(mutual=False)
+
+
+def _from_groups(frame: pl.DataFrame, table: Table) -> pl.DataFrame:
+    listed, group, text = find_column(frame, "sentences"), find_column(frame, *_GROUPS), find_column(frame, *_TEXTS)
+    dropped: dict[str, int] = {}
+    if listed:
+        rows = frame.select(LINE, texts=_texts(frame, [listed], table), group=_group(frame))
+        groups = _drop(rows, pl.col("texts").list.len() < 2, "with an empty side", dropped)
+    elif group and text:
+        rows = frame.select(LINE, texts=_tidy(pl.col(text)), group=_group(frame))
+        rows = _drop(rows, pl.col("group").is_null() | (pl.col("texts") == ""), "with an empty cell", dropped)
+        rows = _drop(rows, pl.col("group").is_unique(), "alone in their group", dropped)
+        groups = rows.group_by("group", maintain_order=True).agg(pl.col(LINE).first(), "texts")
+    else:
+        problem = f"cannot tell which columns hold the pairs. {describe_columns(frame)}"
+        raise InputError(f"{table_name(table)}: {problem} Call them source and target, or choose them with --columns.")
+    note_rows(table, filter(None, [listed or text, group]), len(frame), dropped)
+    texts = pl.col("texts").list
+    return groups.select(LINE, source=texts.first(), references=texts.slice(1), group="group", mutual=True)
 
 
 def _items(table: Table, reading: Reading) -> pl.DataFrame:
-    frame = read_table(table, reading.headers([*_PAIRS, *[(g, t) for g in _GROUPS for t in _TEXTS]]), reading)
-    group, text, listed = find_column(frame, *_GROUPS), find_column(frame, *_TEXTS), find_column(frame, "sentences")
-    named = _tidy(pl.col(group)).replace("", None) if group else pl.lit(None, pl.String)
-    if pair := _pair_columns(frame, table, reading):
-        frame = _duplicates_only(frame, table, reading)
-        frame = frame.select(LINE, source=pair[0], references=_as_list(frame, pair[1]), group=named)
-    else:
-        if listed:
-            frame = frame.select(LINE, all=_as_list(frame, listed), group=named)
-        elif group and text:
-            frame = frame.select(LINE, group=named, all=_tidy(pl.col(text)))
-            frame = _skip(frame, pl.col("group").is_null() | (pl.col("all") == ""), "with an empty cell", table)
-            frame = frame.group_by("group", maintain_order=True).agg(pl.col(LINE).first(), "all")
-        else:
-            mend = "Call them source and target, or choose them with --columns."
-            raise InputError(
-                f"{table_name(table)}: cannot tell which columns hold the pairs. {describe_columns(frame)} {mend}"
-            )
-        frame = frame.with_columns(source=pl.col("all").list.first(), references=pl.col("all").list.slice(1))
-    if frame["source"].dtype.is_nested() or frame["references"].explode().dtype.is_nested():
-        raise InputError(f"{table_name(table)}: a source must be a text, and its references a text or a list of texts.")
-    references = pl.col("references").list.eval(_tidy(pl.element())).list.filter(pl.element() != "").fill_null([])
-    frame = frame.select(LINE, _tidy(pl.col("source")), references, "group", mutual=pl.lit(not pair))
-    frame = _skip(frame, (pl.col("source") == "") | (pl.col("references").list.len() == 0), "with an empty side", table)
-    if frame.is_empty():
+    usual = [*_PAIRS, *[(group, text) for group in _GROUPS for text in _TEXTS], ["sentences"]]
+    frame = read_table(table, reading.headers(usual), reading)
+    pair = _pair_columns(frame, table, reading)
+    items = _from_pairs(frame, pair, table, reading) if pair else _from_groups(frame, table)
+    if items.is_empty():
         raise InputError(f"{table_name(table)} holds no pair of paraphrases.")
-    return frame.drop(LINE)
+    return items.drop(LINE)
 
 # %% ../../nbs/common/47_pairs.ipynb #3a2bd819
 def read_items(data: Table, reading: Reading | None = None) -> pl.DataFrame:

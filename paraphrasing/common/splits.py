@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['components', 'clusters', 'Split', 'split_pairs']
 
-# %% ../../nbs/common/48_splits.ipynb #77c598b6
+# %% ../../nbs/common/48_splits.ipynb #9ec14e19
 import os
 from collections.abc import Iterable
 from pathlib import Path
@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-from .errors import InputError, check_choice, check_range
+from .errors import InputError, check_choice, check_range, note
 from .files import check_apart
 from .folders import locked, replacing_files
 from .text import folded
@@ -55,7 +55,7 @@ class Split(NamedTuple):
             for path, part in zip(paths, self, strict=True):
                 write_table(part, new / path.name)
 
-# %% ../../nbs/common/48_splits.ipynb #039d8c99
+# %% ../../nbs/common/48_splits.ipynb #840d9346
 def split_pairs(
     pairs: pl.DataFrame,  # From `read_pairs`
     dev: int | None = None,  # Items to hold out. By default a twentieth, at most 1,000, and none if that is under 5
@@ -82,4 +82,9 @@ def split_pairs(
         source = pl.col("source").first()
         return held.agg(source, references=pl.col("target").filter(pl.col("source") == source)).drop("unit")
 
-    return Split(pairs.filter(~np.isin(unit, free[: test + dev])), items(free[test : test + dev]), items(free[:test]))
+    split = Split(pairs.filter(~np.isin(unit, free[: test + dev])), items(free[test : test + dev]), items(free[:test]))
+    if held := len(pairs) - len(split.train):
+        kept = sum(int(part["references"].list.len().sum()) for part in (split.dev, split.test))
+        counts = f"kept {kept:,} as references, dropped {held - kept:,} with another source in the same {by}"
+        note(f"Held out {held:,} of {len(pairs):,} pairs: {counts}.")
+    return split

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['ASPECTS', 'write_sheets', 'read_ratings']
 
-# %% ../../nbs/evaluation/26_ratings.ipynb #12485768
+# %% ../../nbs/evaluation/26_ratings.ipynb #4c487d5c
 import os
 import random
 from collections.abc import Mapping
@@ -18,7 +18,7 @@ from ..common.files import check_apart
 from ..common.folders import locked, replacing_files
 from ..common.layouts import Dialect
 from ..common.pairs import Reading, read_items
-from ..common.tables import LINE, Table, answer, read_table, require_column
+from ..common.tables import LINE, Table, answer, note_rows, read_table, require_column
 from ..common.writing import check_free, write_table
 from .evaluate import Given, given_outputs
 from .metrics import check_outputs
@@ -67,7 +67,7 @@ def write_sheets(
     sheets = {f"rater-{rater}.csv": blind[rng.sample(range(len(key)), len(key))] for rater in range(1, raters + 1)}
     _write(Path(out), {"key.jsonl": key} | sheets, [test, *systems.values()], overwrite)
 
-# %% ../../nbs/evaluation/26_ratings.ipynb #66939480
+# %% ../../nbs/evaluation/26_ratings.ipynb #ae3d9c5a
 def _read_sheet(path: Path, key: pl.DataFrame, dialect: Dialect | None) -> pl.DataFrame:
     frame = read_table(path, [["row", *ASPECTS]], dialect)
     numbers = {
@@ -81,6 +81,7 @@ def _read_sheet(path: Path, key: pl.DataFrame, dialect: Dialect | None) -> pl.Da
         raise InputError(
             f"{path} must have each of the rows 1 to {len(key)} once. Restore what was deleted or repeated."
         )
+    note_rows(path, numbers, len(sheet))
     return sheet.sort("row").select(key["system"], *ASPECTS)
 
 

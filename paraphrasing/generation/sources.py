@@ -5,31 +5,57 @@
 # %% auto #0
 __all__ = ['as_text', 'read_sources', 'all_sources']
 
-# %% ../../nbs/generation/16a_sources.ipynb #dea963a7
+# %% ../../nbs/generation/16a_sources.ipynb #ffb4d763
 import os
 from collections.abc import Iterator
 from typing import Any
 
-from ..common.errors import InputError
-from ..common.files import File
-from ..common.tables import find_column, lines_or_records, read_table, require_column
+from ..common.errors import InputError, note
+from ..common.files import File, kind
+from ..common.layouts import Dialect
+from paraphrasing.common.tables import (
+    Table,
+    find_column,
+    lines_or_records,
+    note_rows,
+    read_table,
+    require_column,
+    table_name,
+)
 
-# %% ../../nbs/generation/16a_sources.ipynb #ef694172
+# %% ../../nbs/generation/16a_sources.ipynb #35d22c8f
 def as_text(value: object) -> str:
     "`value` if it is text, and the empty text if it is missing."
-    if not isinstance(value, str) and str(value) in ("None", "nan", "<NA>"):
+    if not isinstance(value, str) and str(value) in ("None", "nan", "<NA>", "NaT"):
         return ""
     if not isinstance(value, str) or not value.isascii() and any("\ud800" <= char <= "\udfff" for char in value):
         raise InputError(f"Cannot paraphrase {value!r:.40}: it is not valid text.")
     return value
 
 
+def _table_sources(table: Table, encoding: str = "utf-8") -> list[str]:
+    frame = read_table(table, [["source"], ["text"]], Dialect(encoding))
+    column = find_column(frame, "source") or require_column(frame, "text", table)
+    note_rows(table, [column], len(frame))
+    return [as_text(value) for value in frame[column]]
+
+
+def _line_sources(file: File, encoding: str) -> Iterator[str]:
+    read = 0
+    for number, line in lines_or_records(file, encoding):
+        text = line if isinstance(line, str) else line.get("source", False)
+        if not isinstance(text, str | None):
+            raise InputError(f'{file}, line {number}: expected {{"source": "some text"}}.')
+        read += 1
+        yield as_text(text)
+    note(f"{table_name(file)}: read {read:,} texts.")
+
+
 def read_sources(file: File, encoding: str = "utf-8") -> Iterator[str]:
     "The texts in `file`."
-    for number, line in lines_or_records(file, encoding):
-        if not isinstance(text := line if isinstance(line, str) else line.get("source"), str):
-            raise InputError(f'{file}, line {number}: expected {{"source": "some text"}}.')
-        yield text
+    if kind(file) in (".json", ".parquet", ".xlsx"):
+        return iter(_table_sources(file, encoding))
+    return _line_sources(file, encoding)
 
 
 def all_sources(texts: Any) -> list[str]:
@@ -37,6 +63,6 @@ def all_sources(texts: Any) -> list[str]:
     if isinstance(texts, os.PathLike):
         return list(read_sources(texts))
     if hasattr(texts, "columns"):
-        frame = read_table(texts)
-        return frame[find_column(frame, "source") or require_column(frame, "text", texts)].to_list()
-    return [texts] if isinstance(texts, str) else list(texts)
+        return _table_sources(texts)
+    texts = [texts] if isinstance(texts, str) else list(texts)
+    return _table_sources(texts) if texts and isinstance(texts[0], dict) else [as_text(text) for text in texts]

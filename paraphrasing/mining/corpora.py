@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['OPUS', 'read_corpus']
 
-# %% ../../nbs/mining/30_corpora.ipynb #9a7ee4c9
+# %% ../../nbs/mining/30_corpora.ipynb #50247f6a
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -17,16 +17,9 @@ from ..common.downloads import download, zip_members
 from ..common.errors import InputError
 from ..common.files import File, kind, line_blocks
 from ..common.pairs import Reading
-from paraphrasing.common.tables import (
-    Table,
-    describe_columns,
-    find_column,
-    is_file,
-    require_column,
-    table_chunks,
-    table_name,
-)
-from .languages import NAMES, base, foreign_letter
+from ..common.tables import Table, is_file
+from .columns import table_pairs
+from .languages import base, foreign_letter
 from .tmx import read_tmx
 
 # %% ../../nbs/mining/30_corpora.ipynb #8cac0204
@@ -60,28 +53,7 @@ def _moses(files: Sequence[File], langs: Sequence[str], encoding: str) -> Iterat
         lengths = f"{files[0]} has {counts[0]:,} lines and {files[1]} has {counts[1]:,}"
         raise InputError(f"{lengths}. The two files of a Moses pair must match line for line.")
 
-# %% ../../nbs/mining/30_corpora.ipynb #8b48e3ff
-def _table(table: Table, langs: Sequence[str], reading: Reading) -> Iterator[pl.DataFrame]:
-    usual = [langs, [NAMES.get(base(lang), lang) for lang in langs], ["source", "target"]]
-    for chunk in table_chunks(table, reading.headers(usual), reading):
-        if reading.columns:
-            columns = [require_column(chunk, str(name), table) for name in reading.columns]
-        elif "sentences" in chunk.columns:
-            chunk, columns = (
-                chunk.select(pl.col("sentences").list.to_struct(fields=["a", "b"])).unnest("sentences"),
-                ["a", "b"],
-            )
-        else:
-            found = ([column for name in names if (column := find_column(chunk, name))] for names in usual)
-            columns = next((two for two in found if len(two) == 2), ["1", "2"])
-        if not set(columns) <= set(chunk.columns):
-            problem = f"cannot tell which columns hold {' and '.join(langs)}. {describe_columns(chunk)}"
-            raise InputError(
-                f"{table_name(table)}: {problem} Choose them with --columns, or give both files of a Moses pair."
-            )
-        yield chunk.select(a=pl.col(columns[0]).cast(str), b=pl.col(columns[1]).cast(str)).fill_null("")
-
-# %% ../../nbs/mining/30_corpora.ipynb #5bca58cb
+# %% ../../nbs/mining/30_corpora.ipynb #43a6a824
 OPUS = "https://object.pouta.csc.fi"
 
 
@@ -107,4 +79,4 @@ def read_corpus(corpus: Table, langs: Sequence[str], reading: Reading | None = N
         return _moses(_archive(corpus, langs), langs, reading.encoding)
     if suffix[1:] in langs:
         raise InputError(f"{corpus} is one half of a Moses pair. Give the other file too.")
-    return read_tmx(str(corpus), langs) if suffix == ".tmx" else _table(corpus, langs, reading)
+    return read_tmx(str(corpus), langs) if suffix == ".tmx" else table_pairs(corpus, langs, reading)

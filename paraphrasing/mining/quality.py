@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['sample_size', 'write_sheet', 'semantic_quality']
 
-# %% ../../nbs/mining/39_quality.ipynb #1dd40f18
+# %% ../../nbs/mining/39_quality.ipynb #43b1dc31
 import math
 import os
 import random
@@ -18,7 +18,7 @@ import polars as pl
 from ..common.errors import InputError, check_range
 from ..common.files import check_apart
 from ..common.layouts import Dialect
-from ..common.tables import LINE, NO, YES, Table, answer, read_table, require_column, table_name
+from ..common.tables import LINE, NO, YES, Table, answer, note_rows, read_table, require_column, table_name
 from ..common.writing import write_table
 from .result import Mined
 
@@ -51,7 +51,7 @@ def write_sheet(
     write_table(sheet, path, overwrite)
     return len(chosen)
 
-# %% ../../nbs/mining/39_quality.ipynb #73bbcc3f
+# %% ../../nbs/mining/39_quality.ipynb #f17ec43a
 def _estimate(share: float, n: int, confidence: float) -> dict[str, float]:
     z = _z(confidence)
     variance, pull = share * (1 - share) / n, z * z / n
@@ -72,6 +72,7 @@ def semantic_quality(sheet: Table, confidence: float = 0.95, dialect: Dialect | 
     if len(bad := rows.filter(~pl.col("mark").is_in([*YES, *NO]) | (pl.col("set") == "") | (pl.col("lang") == ""))):
         mend = "Every row needs its set, its lang, and 1 or 0 under synonymous."
         raise InputError(f"{table_name(sheet)}, line {bad[LINE][0]}: not rated ({len(bad):,} such rows). {mend}")
+    note_rows(sheet, [set_, lang, mark], len(rows))
     sides = rows.group_by("set", "lang", maintain_order=True).agg(sq=pl.col("mark").is_in(YES).mean())
     sets = sides["set"].n_unique()
     if len(langs := sides["lang"].unique(maintain_order=True)) != 2:

@@ -113,7 +113,7 @@ def test_a_bad_table_is_refused_before_anything_is_written(cli, tmp_path, conten
 def test_bad_options_get_one_message(cli, model, tmp_path, arguments, message):
     result = cli(*(word.format(model=model, empty=tmp_path) for word in arguments.split()))
     assert (result.status, result.out) == (2, "")
-    assert message in result.err and len(result.err.splitlines()) == 1
+    assert message in result.err.splitlines()[-1] and result.err.count("Error") == 1
 
 
 def test_scoring_outputs_does_not_load_torch():

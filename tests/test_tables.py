@@ -6,7 +6,8 @@ import io
 import json
 import os
 import threading
-from datetime import datetime
+from datetime import UTC, datetime, timedelta
+from decimal import Decimal
 from pathlib import Path
 
 import openpyxl
@@ -320,3 +321,27 @@ def test_columns_are_matched_by_language(content):
 def test_columns_that_do_not_tell_their_language_get_a_message(content):
     with pytest.raises(InputError, match="cannot tell which columns hold en and fr.*--columns"):
         sides("in.csv", content)
+
+
+def test_columns_by_number_never_take_a_header_for_a_pair():
+    saved("in.csv", "formal,casual\nMay I come in?,Can I come in?\nHello,Hi\n")
+    with pytest.raises(InputError, match="pass --header 1"):
+        pairs("in.csv", columns=("2", "1"))
+    assert pairs("in.csv", columns=("2", "1"), header=1) == [("Can I come in?", "May I come in?"), ("Hi", "Hello")]
+
+
+@pytest.mark.parametrize("out", ["out.csv", "out.jsonl", "out.xlsx.gz", "out.parquet"])
+def test_every_parquet_type_but_bytes_goes_into_every_format(out):
+    others = {
+        "map": pa.array([[("a", 1)]], pa.map_(pa.string(), pa.int8())),
+        "zoned": [datetime(2020, 1, 2, tzinfo=UTC)],
+        "wait": [timedelta(1)],
+        "price": [Decimal("1.50")],
+        "scores": [[1.0, float("nan")]],
+        "missing": [float("nan")],
+    }
+    pq.write_table(pa.table({"text": pa.array(["Go"]).dictionary_encode(), **others}), "in.parquet")
+    augment("in.parquet", out=out, model=Again())
+    grown = read_table(out, [["text"]])
+    assert grown["text"].to_list() == ["Go", "Go again"] and grown.columns[2:-2] == list(others)
+    assert grown["missing"].cast(str).fill_null("").to_list() == ["", ""]

@@ -93,7 +93,7 @@ def _readings(first: Row, rest: Sequence[Row]) -> set[str]:
         found.add(_reads_as(cell.strip(), below))
     return {reading for reading in found if reading}
 
-# %% ../../nbs/common/41b_headers.ipynb #b45050e5
+# %% ../../nbs/common/41b_headers.ipynb #07656a04
 MAX_TITLES = 30  # rows
 
 
@@ -103,7 +103,7 @@ def _ask(file: object, row: Row) -> InputError:
     return InputError(f"{file}, line {row.line}: cannot tell whether {shown} is a header or data. {mend}")
 
 
-def _first_row(file: object, rows: Sequence[Row], headers: Headers) -> Row | None:
+def _first_row(file: object, rows: Sequence[Row], headers: Headers, by_number: bool) -> Row | None:
     opening = [(i, row) for i, row in enumerate(rows[:MAX_TITLES]) if row.width]
     for i, row in opening:
         if names_columns(row.cells, headers):
@@ -113,22 +113,23 @@ def _first_row(file: object, rows: Sequence[Row], headers: Headers) -> Row | Non
                 raise _ask(file, row)
     i, first = next(((i, row) for i, row in opening if row.width > 1), opening[0])
     readings = _readings(first, rows[i + 1 :])
-    if len(readings) == 2 or not readings and not headers:
+    if len(readings) == 2 or not readings and by_number:
         raise _ask(file, first)
     return first if readings == {"name"} else None
 
-# %% ../../nbs/common/41b_headers.ipynb #1365d347
+# %% ../../nbs/common/41b_headers.ipynb #3e97b1e4
 def find_header(
     file: object,  # For messages
     rows: Sequence[Row],  # The opening rows, blank ones included
     headers: Headers,
     line: int | str = "auto",  # The header's line, or "none"
+    by_number: bool = False,  # Whether columns are chosen by number, as they must be with no `headers`
 ) -> Row | None:
     "The header among `rows`, if there is one."
     if not any(row.width for row in rows[:MAX_TITLES]):
         raise InputError(f"{file} is empty, or starts with {MAX_TITLES} blank lines.")
     if line == "auto":
-        header = _first_row(file, rows, headers)
+        header = _first_row(file, rows, headers, by_number or not headers)
     else:
         header = next((row for row in rows if row.line == line and row.width), None)
         if not header and line != "none":

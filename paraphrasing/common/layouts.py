@@ -5,23 +5,23 @@
 # %% auto #0
 __all__ = ['OPENING', 'CHUNK', 'Dialect', 'Layout', 'find_layout', 'delimited_chunks']
 
-# %% ../../nbs/common/42_layouts.ipynb #64bfe504
+# %% ../../nbs/common/42_layouts.ipynb #6b330890
 import csv
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import islice, takewhile
+from itertools import islice
 from typing import NamedTuple
 
 import polars as pl
 
 from .errors import InputError, check_choice
 from .files import File, line_blocks
-from .headers import LINE, Headers, Row, distinct, find_header, names_columns, numbered
+from .headers import LINE, MAX_TITLES, Headers, Row, distinct, find_header, names_columns, numbered
 
-# %% ../../nbs/common/42_layouts.ipynb #16835a97
+# %% ../../nbs/common/42_layouts.ipynb #8aac4c34
 @dataclass(frozen=True)
 class Dialect:
     "How a table's file is written."
@@ -43,7 +43,12 @@ class Dialect:
         elif self.header not in ("auto", "none"):
             raise InputError(f"--header takes the number of a line, or none, not {self.header!r}.")
 
-# %% ../../nbs/common/42_layouts.ipynb #3bbdcc13
+    @property
+    def by_number(self) -> bool:
+        "Whether columns are chosen by number, which says nothing of the header."
+        return False
+
+# %% ../../nbs/common/42_layouts.ipynb #d68417d4
 _SEPARATORS = "\t;|,"  # the least likely to occur in a sentence first
 OPENING = 200  # lines; enough to show a table's shape
 
@@ -66,6 +71,14 @@ def _usual_width(rows: Iterable[Row]) -> tuple[int, int]:
     return max(((count, width) for width, count in widths.items()), default=(0, 1))
 
 
+def _is_one_column(rows: Sequence[Row], headers: Headers) -> bool:
+    if named := next((row for row in rows[:MAX_TITLES] if names_columns(row.cells, headers)), None):
+        return len(named.cells) == 1
+    uncut = sum(len(row.cells) == 1 for row in rows)
+    cut_like_prose = all(cell.startswith(" ") for row in rows for cell in row.cells[1:])
+    return 2 * uncut > len(rows) or uncut > 0 and cut_like_prose
+
+
 def _find_separator(lines: Sequence[str], headers: Headers) -> str:
     filled = [line for line in lines if line.strip()]
     rows = {separator: _opening_rows(filled, separator, spaced=True) for separator in _SEPARATORS}
@@ -73,13 +86,10 @@ def _find_separator(lines: Sequence[str], headers: Headers) -> str:
     if 2 * sum("\t" in line for line in filled) > len(filled):
         votes["\t"] = len(filled)
     ranked = sorted(votes, key=lambda separator: -votes[separator])
-    single_cells = takewhile(lambda row: len(row.cells) == 1, rows[ranked[0]])
-    named = [
-        one for one in ranked if any(len(row.cells) > 1 and names_columns(row.cells, headers) for row in rows[one][:1])
-    ]
-    if not named and any(names_columns(row.cells, headers) for row in single_cells):
-        return "\t"  # in a single column, a comma is text
-    return (named or ranked)[0]
+    for separator in ranked:
+        if any(len(first.cells) > 1 and names_columns(first.cells, headers) for first in rows[separator][:1]):
+            return separator
+    return "\t" if _is_one_column(_opening_rows(filled, ranked[0]), headers) else ranked[0]
 
 # %% ../../nbs/common/42_layouts.ipynb #47ff31a9
 _WHERE_NEEDED = r'"[^"]*(?:""|[\t,;\r])(?:[^"]|"")*"|""|[^"\t]*'  # a cell from a writer that quotes when it must
@@ -100,7 +110,7 @@ def _tsv_is_quoted(file: File, encoding: str, width: int) -> bool:
         votes += lines.select(vote.sum()).item()
     return marked > 0 and votes >= 0
 
-# %% ../../nbs/common/42_layouts.ipynb #aef0f20b
+# %% ../../nbs/common/42_layouts.ipynb #48bdcbff
 class Layout(NamedTuple):
     "What it takes to cut a file into rows and cells."
 
@@ -128,7 +138,7 @@ def find_layout(file: File, headers: Headers, dialect: Dialect) -> Layout:
     first = next((row.cells for row in _opening_rows(lines, separator, quoted) if row.width > 1), [])
     spaced = separator != "\t" and bool(first) and all(cell.startswith(" ") for cell in first[1:])
     rows = _opening_rows(lines, separator, quoted, spaced)
-    if header := find_header(file, rows, headers, dialect.header):
+    if header := find_header(file, rows, headers, dialect.header, dialect.by_number):
         return Layout(separator, quoted, spaced, header.line, header.cells)
     return Layout(separator, quoted, spaced, 0, numbered(_usual_width(rows)[1]))
 

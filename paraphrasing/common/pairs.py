@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Reading', 'read_items', 'read_pairs']
 
-# %% ../../nbs/common/47_pairs.ipynb #bc1d52f1
+# %% ../../nbs/common/47_pairs.ipynb #d9ea0309
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -29,20 +29,21 @@ from paraphrasing.common.tables import (
     find_column,
     is_file,
     is_headerless,
+    is_plain,
     note_rows,
     read_table,
     require_column,
     table_name,
 )
 
-# %% ../../nbs/common/47_pairs.ipynb #8e5cdb73
+# %% ../../nbs/common/47_pairs.ipynb #6e369d50
 _PAIRS = [
     *[("source", other) for other in ("target", "references", "reference", "paraphrase", "paraphrases")],
-    *[("source", f"{stem}1") for stem in ("target", "reference", "paraphrase")],
+    *[("source", f"{stem}1") for stem in ("target", "reference", "ref", "paraphrase")],
     *[(f"{stem}1", f"{stem}2") for stem in ("question", "sentence", "text")],
     *[(one, other) for one in ("original", "text", "sentence") for other in ("paraphrase", "paraphrases")],
     ("#1 String", "#2 String"),
-    ("input", "output"),
+    *[("input", other) for other in ("output", "target", "references", "reference")],
     ("src", "tgt"),
 ]
 _GROUPS, _TEXTS = ("image_id", "cluster", "cluster_id", "group", "group_id"), ("caption", "sentence", "text")
@@ -59,11 +60,23 @@ class Reading(Dialect):
         names = [str(column) for column in self.columns or () if not str(column).isdigit()]
         return [names] if names else usual
 
+    @property
+    def by_number(self) -> bool:
+        "Whether columns are chosen by number, which says nothing of the header."
+        return bool(self.columns) and all(str(column).isdigit() for column in self.columns or ())
+
+    def chosen(self, frame: pl.DataFrame, table: Table) -> list[str]:
+        "The columns of `frame` that `columns` names, if any."
+        found = [require_column(frame, str(name), table) for name in self.columns or ()]
+        if len(set(found)) < len(found):
+            raise InputError(f"{table_name(table)}: both --columns are {found[0]!r}. {describe_columns(frame)}")
+        return found
+
 
 def _pair_columns(frame: pl.DataFrame, table: Table, reading: Reading) -> list[str]:
     "The source's column and those of its references, or an empty list."
     if reading.columns:
-        return [require_column(frame, str(name), table) for name in reading.columns]
+        return reading.chosen(frame, table)
     for one, other in _PAIRS:
         if (source := find_column(frame, one)) and (target := find_column(frame, other)):
             if one == "question1" and not _label_column(frame, [source, target]):
@@ -77,7 +90,7 @@ def _pair_columns(frame: pl.DataFrame, table: Table, reading: Reading) -> list[s
             return used
     return []
 
-# %% ../../nbs/common/47_pairs.ipynb #b1afd284
+# %% ../../nbs/common/47_pairs.ipynb #5580e0ad
 _LABELS = ("is_duplicate", "is_paraphrase", "label", "labels", "duplicate", "quality")
 _VAGUE_LABELS = (
     *("duplicates", "duplicated", "is_dup", "dup", "paraphrase", "gold_label", "target"),
@@ -92,7 +105,7 @@ def _not_answers(frame: pl.DataFrame, column: str) -> pl.DataFrame:
 def _label_column(frame: pl.DataFrame, pair: Sequence[str]) -> str | None:
     for name in (*_LABELS, *_VAGUE_LABELS):
         column = find_column(frame, name)
-        if not column or column in pair or frame[column].dtype.is_nested():
+        if not column or column in pair or not is_plain(frame[column].dtype):
             continue
         if name in _LABELS or _not_answers(frame, column).is_empty() and len(frame.filter(answer(column) != "")):
             return column
@@ -133,9 +146,9 @@ def _group(frame: pl.DataFrame) -> pl.Expr:
     column = find_column(frame, *_GROUPS)
     return _tidy(pl.col(column)).replace("", None) if column else pl.lit(None, pl.String)
 
-# %% ../../nbs/common/47_pairs.ipynb #1b9e8700
+# %% ../../nbs/common/47_pairs.ipynb #ce104568
 def _from_pairs(frame: pl.DataFrame, pair: list[str], table: Table, reading: Reading) -> pl.DataFrame:
-    if frame[pair[0]].dtype.is_nested():
+    if not is_plain(frame[pair[0]].dtype):
         raise InputError(f"{table_name(table)}: a source must be a text, not {frame[pair[0]].dtype}.")
     dropped: dict[str, int] = {}
     rows = frame

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['reference_columns', 'text_lists']
 
-# %% ../../nbs/common/46z_references.ipynb #77b0ffd4
+# %% ../../nbs/common/46z_references.ipynb #e791af2e
 import ast
 import json
 import re
@@ -15,12 +15,13 @@ import polars as pl
 
 from .errors import InputError
 from .headers import LINE, column_key
+from .tables import is_plain
 
-# %% ../../nbs/common/46z_references.ipynb #f34999c8
+# %% ../../nbs/common/46z_references.ipynb #0d6cde9c
 def reference_columns(frame: pl.DataFrame, first: str) -> list[str]:
     "The column `first`, and the others of `frame` that hold references."
     stem = re.escape(re.sub(r"s?\d*$", "", column_key(first), count=1))
-    further = re.compile(rf"({stem}|reference)s?\.?\d+")
+    further = re.compile(rf"({stem}|reference|ref)(s?\.?\d+|[a-e])")
     return [first, *(name for name in frame.columns if name != first and further.fullmatch(column_key(name)))]
 
 # %% ../../nbs/common/46z_references.ipynb #1669f1aa
@@ -45,12 +46,12 @@ def _listed(cell: str) -> list[str] | None:
     except (SyntaxError, ValueError):  # a broken escape, or half of a character
         return None
 
-# %% ../../nbs/common/46z_references.ipynb #595504ff
+# %% ../../nbs/common/46z_references.ipynb #ebb795c1
 def text_lists(frame: pl.DataFrame, column: str, table: str) -> pl.Series:
     "The list of texts in each cell of `column`."
     cells = frame[column].arr.to_list() if isinstance(frame[column].dtype, pl.Array) else frame[column]
     inner = cells.dtype.inner if isinstance(cells.dtype, pl.List) else cells.dtype
-    if inner.is_nested() or inner == pl.Binary:
+    if not is_plain(inner):
         raise InputError(f"{table}: the column {column!r} must hold a text or a list of texts, not {cells.dtype}.")
     if isinstance(cells.dtype, pl.List):
         return cells.cast(pl.List(pl.String)).fill_null([])

@@ -4,8 +4,8 @@
 
 # %% auto #0
 __all__ = ['Table', 'YES', 'NO', 'is_file', 'table_name', 'OpenTable', 'open_table', 'table_chunks', 'read_table',
-           'lines_or_records', 'find_column', 'require_column', 'is_headerless', 'describe_columns', 'answer',
-           'note_rows']
+           'lines_or_records', 'find_column', 'require_column', 'is_plain', 'is_headerless', 'describe_columns',
+           'answer', 'note_rows']
 
 # %% ../../nbs/common/43_tables.ipynb #6705178e
 import os
@@ -162,7 +162,7 @@ def lines_or_records(file: File, encoding: str = "utf-8") -> Iterator[tuple[int,
         elif line.strip():
             yield number, record if isinstance(record := parse_json(line, file, number), dict) else {}
 
-# %% ../../nbs/common/43_tables.ipynb #66422d6b
+# %% ../../nbs/common/43_tables.ipynb #bfd46ba3
 def find_column(frame: pl.DataFrame, *names: str) -> str | None:
     "The column of `frame` that matches the first of `names` to have a match."
     columns = [column for column in frame.columns if column != LINE]
@@ -177,6 +177,11 @@ def require_column(frame: pl.DataFrame, name: str, table: Table) -> str:
     raise InputError(f"{table_name(table)} has no column {name!r}. {describe_columns(frame)}")
 
 
+def is_plain(dtype: pl.DataType | type[pl.DataType]) -> bool:
+    "Whether a value of `dtype` can stand as one text."
+    return not dtype.is_nested() and dtype not in (pl.Binary, pl.Object, pl.Duration)
+
+
 def is_headerless(frame: pl.DataFrame) -> bool:
     "Whether the columns of `frame` have only their numbers for names."
     return frame.columns[1:] == numbered(frame.width - 1)
@@ -186,7 +191,7 @@ def describe_columns(frame: pl.DataFrame) -> str:
     "A sentence that lists the columns of `frame` or, if they have no names, its first row."
     if is_headerless(frame):
         first = ", ".join(f"{cell!r:.30}" for cell in frame.row(0)[1:])
-        return f"Its first row is: {first}. If it has a header, give that line's number to --header."
+        return f"Its first row is: {first}. If another line is the header, give its number to --header."
     return f"Its columns are: {', '.join(frame.columns[1:])}."
 
 # %% ../../nbs/common/43_tables.ipynb #17616df9

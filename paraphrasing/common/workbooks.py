@@ -70,7 +70,7 @@ def _table_sheet(file: File, headers: Headers, name: str | None) -> _Sheet:
     note(f"{file}: reading the worksheet {named[0]!r}.")
     return sheets[named[0]]
 
-# %% ../../nbs/common/42b_workbooks.ipynb #36c3fe8b
+# %% ../../nbs/common/42b_workbooks.ipynb #bc00702d
 def read_workbook(file: File, headers: Headers, dialect: Dialect) -> tuple[list[str], list[tuple[int, dict[str, Any]]]]:
     "The header of the table in `file`, and its numbered records."
     values = _table_sheet(file, headers, dialect.worksheet)
@@ -78,13 +78,13 @@ def read_workbook(file: File, headers: Headers, dialect: Dialect) -> tuple[list[
     first, width = min(used), max(used) + 1 - min(used)
     values = [row[first : first + width] for row in values]
     rows = _text_rows(values)
-    found = find_header(file, rows[:OPENING], headers, dialect.header)
+    found = find_header(file, rows[:OPENING], headers, dialect.header, dialect.by_number)
     header = found.cells + [""] * (width - len(found.cells)) if found else numbered(width)
     names = distinct(header)
     below = rows[found.line :] if found else rows
     return header, [(row.line, dict(zip_longest(names, values[row.line - 1]))) for row in below if row.width]
 
-# %% ../../nbs/common/42b_workbooks.ipynb #9147a11d
+# %% ../../nbs/common/42b_workbooks.ipynb #988e4eff
 MAX_ROWS = 1_048_575  # Excel's, less the header
 MAX_CELL = 32_767  # characters, likewise
 _MAX_INTEGER = 10**15  # a spreadsheet keeps 15 digits
@@ -121,4 +121,5 @@ def write_workbook(header: Sequence[str], rows: Iterable[Sequence[Any]], stream:
         for row in chain([header], rows):
             sheet.append([cell(value) for value in row])
     finally:
-        book.save(stream)  # which also removes openpyxl's temporary file
+        book.save(content := BytesIO())  # which also removes openpyxl's temporary file
+    stream.write(content.getvalue())

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['FORMULA', 'check_free', 'table_file', 'check_writable', 'check_length', 'write_frames', 'write_table']
 
-# %% ../../nbs/common/43a_writing.ipynb #859f75f2
+# %% ../../nbs/common/43a_writing.ipynb #ac75aaf3
 import gzip
 import os
 from collections import Counter
@@ -21,7 +21,7 @@ from .errors import InputError, check_choice
 from .files import kind, replacing
 from .folders import sole_writer
 from .layouts import CHUNK
-from .records import cell_text
+from .records import cell_text, plain
 from .workbooks import MAX_CELL, MAX_ROWS, stored_text, write_workbook
 
 # %% ../../nbs/common/43a_writing.ipynb #1fa2438e
@@ -46,10 +46,12 @@ def table_file(path: Path, overwrite: bool) -> Iterator[Any]:
                 with gzip.GzipFile("", "wb", fileobj=file, mtime=0) as stream:
                     yield stream
 
-# %% ../../nbs/common/43a_writing.ipynb #9410586d
+# %% ../../nbs/common/43a_writing.ipynb #9ef98ff1
 def _holds_bytes(dtype: Any) -> bool:
     if isinstance(dtype, pl.Struct):
         return any(_holds_bytes(field.dtype) for field in dtype.fields)
+    if isinstance(dtype, pl.Map):
+        return _holds_bytes(dtype.key) or _holds_bytes(dtype.value)
     return _holds_bytes(dtype.inner) if dtype.is_nested() else dtype in (pl.Binary, pl.Object)
 
 
@@ -71,13 +73,15 @@ def check_length(rows: int, path: Path) -> None:
     if kind(path) == ".xlsx" and rows > MAX_ROWS:
         raise InputError(f"{path} can hold {MAX_ROWS:,} rows, not {rows:,}. Write .csv or .parquet.")
 
-# %% ../../nbs/common/43a_writing.ipynb #6eabe622
+# %% ../../nbs/common/43a_writing.ipynb #0def7c4b
 FORMULA = r"^[=+@\t\r-]"
 
 
 def _cells(column: pl.Series, inert: bool) -> pl.Series:
     if column.dtype.is_nested() or column.dtype == pl.Duration:
-        column = pl.Series(column.name, [cell_text(value) for value in column.to_list()], pl.String)
+        column = pl.Series(column.name, [cell_text(plain(value)) for value in column.to_list()], pl.String)
+    if column.dtype.is_float():
+        return column.fill_nan(None)
     if column.dtype not in (pl.String, pl.Categorical, pl.Enum):
         return column
     text = column.cast(pl.String).replace("", None)
@@ -93,7 +97,7 @@ def _write_delimited(
         cells = pl.DataFrame({column.name: _cells(column, inert) for column in frame.iter_columns()})
         stream.write(cells.write_csv(separator=separator, include_header=False).encode())
 
-# %% ../../nbs/common/43a_writing.ipynb #90760fc6
+# %% ../../nbs/common/43a_writing.ipynb #cc917b88
 def write_frames(
     frames: Iterable[pl.DataFrame],  # All with the same columns
     header: Sequence[str],  # The names to write above a table of cells
@@ -105,7 +109,7 @@ def write_frames(
     if suffix == ".parquet":
         pl.concat(frames).write_parquet(stream)
     elif suffix == ".xlsx":
-        write_workbook(header, (row for frame in frames for row in frame.iter_rows()), stream)
+        write_workbook(header, (plain(row) for frame in frames for row in frame.iter_rows()), stream)
     elif suffix == ".jsonl":
         for frame in frames:
             frame.write_ndjson(stream)

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['language_columns', 'table_pairs']
 
-# %% ../../nbs/mining/30e_columns.ipynb #02285ff5
+# %% ../../nbs/mining/30e_columns.ipynb #ea703aa2
 import re
 from collections.abc import Iterator, Sequence
 from itertools import chain
@@ -23,17 +23,17 @@ from paraphrasing.common.tables import (
     find_column,
     is_file,
     is_headerless,
+    is_plain,
     note_rows,
-    require_column,
     table_chunks,
     table_name,
 )
 from .languages import NAMES, base
 
-# %% ../../nbs/mining/30e_columns.ipynb #8b6e4d68
+# %% ../../nbs/mining/30e_columns.ipynb #ce6152c1
 def _language_column(names: Sequence[str], lang: str) -> str | None:
     language = "|".join(map(re.escape, {base(lang), NAMES.get(base(lang), lang)}))
-    region = r"([-_.]\w+){0,2}( ?\(.*\))?" if base(lang) == lang.lower() else ""
+    region = r"([-_.]\w+| \w\w){0,2}( ?\(.*\))?" if base(lang) == lang.lower() else ""
     word = "(text|sentence|source|target|translation|src|tgt)"
     loose = re.compile(rf"({word}[-_. ])?({re.escape(lang)}|{language}){region}([-_. ]{word})?", re.IGNORECASE)
     exact = [name for name in names if column_key(name) == column_key(lang)]
@@ -64,8 +64,8 @@ def _flat(chunk: pl.DataFrame, table: Table) -> pl.DataFrame:
         return records_frame(objects, name)
     return chunk
 
-# %% ../../nbs/mining/30e_columns.ipynb #eec033cc
-_KEY = r"^([!-~]*[A-Za-z0-9])?$"
+# %% ../../nbs/mining/30e_columns.ipynb #d1c168e0
+_KEY = r"^([!-~\p{Latin}]*[\p{Latin}0-9])?$"
 
 
 def _starts_with_sentences(chunk: pl.DataFrame, could_be_header: bool) -> bool:
@@ -79,7 +79,7 @@ def _starts_with_sentences(chunk: pl.DataFrame, could_be_header: bool) -> bool:
 
 def _columns(chunk: pl.DataFrame, table: Table, langs: Sequence[str], reading: Reading) -> list[str]:
     if reading.columns:
-        return [require_column(chunk, str(name), table) for name in reading.columns]
+        return reading.chosen(chunk, table)
     if columns := language_columns(chunk.columns[1:], langs):
         return columns
     if (source := find_column(chunk, "source")) and (target := find_column(chunk, "target")):
@@ -90,10 +90,10 @@ def _columns(chunk: pl.DataFrame, table: Table, langs: Sequence[str], reading: R
     mend = "Name them after the languages, choose them with --columns, or give both files of a Moses pair."
     raise InputError(f"{table_name(table)}: {problem} {mend}")
 
-# %% ../../nbs/mining/30e_columns.ipynb #31e93d0d
+# %% ../../nbs/mining/30e_columns.ipynb #98d747aa
 def _side(chunk: pl.DataFrame, column: str, table: Table) -> pl.Series:
     texts = chunk.get_column(column, default=pl.Series([None] * len(chunk)))
-    if texts.dtype.is_nested() or texts.dtype == pl.Binary:
+    if not is_plain(texts.dtype):
         raise InputError(f"{table_name(table)}: the column {column!r} holds {texts.dtype}. Choose text with --columns.")
     return texts.cast(str).fill_null("")
 

@@ -40,13 +40,14 @@ def json_lines(file: File, encoding: str = "utf-8") -> Iterator[tuple[int, Any]]
         if line.strip():
             yield number, parse_json(line, file, number)
 
-# %% ../../nbs/common/42a_records.ipynb #558281a5
+# %% ../../nbs/common/42a_records.ipynb #b2114d59
 def _is_jsonl(file: File, encoding: str) -> bool:
-    opening = next(read_text(file, encoding, 4 * MAX_LINE)).strip()
+    text = next(read_text(file, encoding, 4 * MAX_LINE))
+    opening = text.strip()
     try:
         _, end = _DECODER.raw_decode(opening)
     except (RecursionError, ValueError):
-        return not opening
+        return not text
     return end < len(opening)
 
 

@@ -162,7 +162,7 @@ def lines_or_records(file: File, encoding: str = "utf-8") -> Iterator[tuple[int,
         elif line.strip():
             yield number, record if isinstance(record := parse_json(line, file, number), dict) else {}
 
-# %% ../../nbs/common/43_tables.ipynb #bfd46ba3
+# %% ../../nbs/common/43_tables.ipynb #0cd02924
 def find_column(frame: pl.DataFrame, *names: str) -> str | None:
     "The column of `frame` that matches the first of `names` to have a match."
     columns = [column for column in frame.columns if column != LINE]
@@ -177,7 +177,7 @@ def require_column(frame: pl.DataFrame, name: str, table: Table) -> str:
     raise InputError(f"{table_name(table)} has no column {name!r}. {describe_columns(frame)}")
 
 
-def is_plain(dtype: pl.DataType | type[pl.DataType]) -> bool:
+def is_plain(dtype: Any) -> bool:
     "Whether a value of `dtype` can stand as one text."
     return not dtype.is_nested() and dtype not in (pl.Binary, pl.Object, pl.Duration)
 

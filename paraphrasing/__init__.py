@@ -5,9 +5,11 @@
 # %% auto #0
 __all__ = []
 
-# %% ../nbs/51_api.ipynb #7363ddc9
+# %% ../nbs/51_api.ipynb #2d725ef3
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
+
+from .common.threads import cap_threads
 
 if TYPE_CHECKING:
     from paraphrasing.common.errors import InputError as InputError
@@ -24,7 +26,7 @@ if TYPE_CHECKING:
     from paraphrasing.mining.mine import mine as mine
     from paraphrasing.mining.result import Mined as Mined
 
-# %% ../nbs/51_api.ipynb #563029ba
+# %% ../nbs/51_api.ipynb #1a47895a
 _HOMES = {
     "InputError": "common.errors",
     "Reading": "common.pairs",
@@ -40,6 +42,7 @@ _HOMES = {
     "mine": "mining.mine",
     "Mined": "mining.result",
 }
+__all__ = list(_HOMES)
 
 
 def __getattr__(name: str) -> Any:
@@ -50,3 +53,6 @@ def __getattr__(name: str) -> Any:
 
 def __dir__() -> list[str]:
     return list(_HOMES)
+
+# %% ../nbs/51_api.ipynb #20825aea
+cap_threads()

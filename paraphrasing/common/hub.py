@@ -16,7 +16,7 @@ from typing import Any
 
 from .errors import InputError, note
 
-# %% ../../nbs/common/46a_hub.ipynb #087b40bc
+# %% ../../nbs/common/46a_hub.ipynb #796c8185
 def _causes(error: BaseException | None) -> Iterator[BaseException]:
     "`error`, then the error that caused it, and so on."
     while error is not None:
@@ -27,7 +27,7 @@ def _causes(error: BaseException | None) -> Iterator[BaseException]:
 def _explain(error: BaseException) -> str | None:
     "What went wrong and how to mend it, if `error` tells."
     from huggingface_hub import constants, errors
-    from huggingface_hub.utils import httpx
+    from huggingface_hub.utils import httpx  # type: ignore[attr-defined]
 
     copy_cache = "copy the hub's cache ($HF_HOME) from a machine that has the model"
     match error:
@@ -55,12 +55,12 @@ def _explain(error: BaseException) -> str | None:
             return f"{error.filename}: {error.strerror}. Mend its permissions, or set $HF_HOME to a folder of your own."
     return None
 
-# %% ../../nbs/common/46a_hub.ipynb #e2a0cdb9
+# %% ../../nbs/common/46a_hub.ipynb #16722fd1
 @contextmanager
 def _loading(name: str) -> Iterator[None]:
     "Within the block, a failure to get the model `name` is an `InputError` with its cause."
     from huggingface_hub import errors
-    from huggingface_hub.utils import httpx
+    from huggingface_hub.utils import httpx  # type: ignore[attr-defined]
     from safetensors import SafetensorError
 
     try:

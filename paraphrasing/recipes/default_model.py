@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['is_plausible', 'mixed', 'Parts', 'rebuild']
 
-# %% ../../nbs/recipes/64_default_model.ipynb #3ab27064
+# %% ../../nbs/recipes/64_default_model.ipynb #997b1947
 import json
 import os
 from collections.abc import Callable
@@ -22,6 +22,7 @@ import torch
 from ..common.errors import check_range, note
 from ..common.folders import claimed_for
 from ..common.text import fold, folded, words
+from ..common.threads import usable_cpus
 from ..common.writing import write_table
 from ..evaluation.entailment import Entailment
 from ..generation.checkpoints import Checkpoint, Lexicon
@@ -32,7 +33,7 @@ from ..generation.training import train
 from .default_data import as_fragment, gather, held_out, with_stand_ins
 from .teacher import Teacher, teach
 
-# %% ../../nbs/recipes/64_default_model.ipynb #6e60e88f
+# %% ../../nbs/recipes/64_default_model.ipynb #cbdc0ccc
 def _content(text: str) -> list[str]:
     return [
         word
@@ -65,7 +66,7 @@ def is_plausible(source: str, target: str, lexicon: Lexicon) -> bool:
 
 def _plausible(pairs: pl.DataFrame) -> pl.DataFrame:
     check = partial(is_plausible, lexicon=Lexicon.of(pairs["source"].unique().to_list()))
-    with ProcessPoolExecutor(min(16, 1 + len(pairs) // 50_000, os.cpu_count() or 1), get_context("spawn")) as pool:
+    with ProcessPoolExecutor(min(16, 1 + len(pairs) // 50_000, usable_cpus()), get_context("spawn")) as pool:
         return pairs.filter(pl.Series(pool.map(check, pairs["source"], pairs["target"], chunksize=20_000)))
 
 

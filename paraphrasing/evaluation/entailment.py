@@ -5,15 +5,25 @@
 # %% auto #0
 __all__ = ['Pairs', 'Entailment']
 
-# %% ../../nbs/evaluation/21a_entailment.ipynb #8e76ef3b
+# %% ../../nbs/evaluation/21a_entailment.ipynb #90f9137a
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
+from ..common.errors import InputError
 from ..common.hub import attention_for_any_shape, from_hub
 from ..common.progress import progress
 
-# %% ../../nbs/evaluation/21a_entailment.ipynb #6abce67a
+# %% ../../nbs/evaluation/21a_entailment.ipynb #55081310
+def _entailment_label(config: Any) -> int:
+    "Which of a model's logits is for entailment."
+    for index, label in config.id2label.items():
+        if label.lower().startswith("entail"):
+            return int(index)
+    labels = ", ".join(config.id2label.values())
+    raise InputError(f"{config.name_or_path} has no label for entailment, only {labels}. Choose an entailment model.")
+
+# %% ../../nbs/evaluation/21a_entailment.ipynb #af828d2d
 def _batches(lengths: Sequence[int], room: int) -> Iterator[list[int]]:
     "Positions in `lengths`, longest first, in batches of at most `room` tokens."
     order, done = sorted(range(len(lengths)), key=lambda i: -lengths[i]), 0
@@ -34,7 +44,8 @@ def _chances(network: Any, tokenizer: Any, encodings: list[Any]) -> list[float]:
         for name in tokenizer.model_input_names
     }
     with torch.inference_mode(), attention_for_any_shape():
-        return list(network(**inputs).logits.float().softmax(1)[:, network.config.label2id["entailment"]].tolist())
+        chances = network(**inputs).logits.float().softmax(1)
+    return list(chances[:, _entailment_label(network.config)].tolist())
 
 # %% ../../nbs/evaluation/21a_entailment.ipynb #c832920c
 Pairs = Sequence[tuple[str, str]]

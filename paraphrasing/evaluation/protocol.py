@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['confidences', 'Variants', 'paper_table', 'recall_curve', 'recall_plot']
 
-# %% ../../nbs/evaluation/24_protocol.ipynb #d70922e2
+# %% ../../nbs/evaluation/24_protocol.ipynb #43e3cbfc
 from collections.abc import Sequence
 from functools import cache
 from typing import Any
@@ -14,9 +14,10 @@ import numpy as np
 import polars as pl
 from sacrebleu.metrics.bleu import BLEU
 
-from .metrics import Metrics, Outputs, References, check_outputs
+from ..common.text import composed
+from .metrics import Metrics, Outputs, References, check_outputs, pick_tokenizer
 
-# %% ../../nbs/evaluation/24_protocol.ipynb #b30fbec6
+# %% ../../nbs/evaluation/24_protocol.ipynb #2910b6a8
 @cache
 def _sentence_bleu(tokenizer: str) -> BLEU:
     return BLEU(lowercase=True, effective_order=True, tokenize=tokenizer)
@@ -24,8 +25,8 @@ def _sentence_bleu(tokenizer: str) -> BLEU:
 
 def confidences(source: str, texts: Sequence[str], tokenizer: str | None = None) -> list[float]:
     "Smoothed sentence BLEU, from 0 to 100, of each of `texts` against `source`."
-    bleu = _sentence_bleu(tokenizer or Metrics([source]).tokenizer)
-    return [round(bleu.sentence_score(text, [source]).score, 6) for text in texts]
+    bleu = _sentence_bleu(tokenizer or pick_tokenizer([source]))
+    return [round(bleu.sentence_score(composed(text), [composed(source)]).score, 6) for text in texts]
 
 # %% ../../nbs/evaluation/24_protocol.ipynb #18cd0c61
 _MEASURES = ("bleu", "meteor", "ter")

@@ -218,12 +218,12 @@ def split(
     parts.save(out, overwrite, read=data)
     note("Wrote {:,} training pairs, {:,} dev items and {:,} test items.".format(*map(len, parts)))
 
-# %% ../nbs/50_cli.ipynb #8157ae1e
+# %% ../nbs/50_cli.ipynb #19593ddb
 @app.command()
 def evaluate(
     test: Annotated[str, Argument(metavar="TEST", help="Sources with their references, in any layout.")],
     model: _Model = None,
-    outputs: Annotated[str | None, Option(metavar="FILE|-", help="generate's JSONL, or one output a line.")] = None,
+    outputs: Annotated[str | None, Option(metavar="FILE|-", help="One output a line, or a table of them.")] = None,
     against: Annotated[str | None, Option(metavar="FILE", help="A second system's outputs, for a paired test.")] = None,
     train: Annotated[str | None, Option(metavar="DATA", help="The training data, for a leakage report.")] = None,
     judge: Annotated[bool, Option("--judge", help="Add faithful and useful@5. Downloads 1.6 GB.")] = False,
@@ -262,7 +262,7 @@ def evaluate(
         protocol=protocol,
         java_meteor=java_meteor,
         device=device,
-        **options,
+        **(options if model else {}),
     )
     print(json.dumps(report) if format == "json" else report)
 

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['ASPECTS', 'write_sheets', 'read_ratings']
 
-# %% ../../nbs/evaluation/26_ratings.ipynb #12485768
+# %% ../../nbs/evaluation/26_ratings.ipynb #5e9635f8
 import os
 import random
 from collections.abc import Mapping
@@ -17,13 +17,14 @@ from ..common.errors import InputError, check_range
 from ..common.files import check_apart
 from ..common.folders import locked, replacing_files
 from ..common.layouts import Dialect
-from ..common.pairs import Reading, read_items
+from ..common.pairs import Reading
 from ..common.tables import LINE, Table, answer, read_table, require_column
 from ..common.writing import check_free, write_table
-from .evaluate import Given, given_outputs
+from .matching import open_test
 from .metrics import check_outputs
+from .outputs import Given
 
-# %% ../../nbs/evaluation/26_ratings.ipynb #3ba8c767
+# %% ../../nbs/evaluation/26_ratings.ipynb #8a392f53
 ASPECTS = ("relevance", "readability")
 
 
@@ -54,10 +55,11 @@ def write_sheets(
     check_range("--raters", raters, 1, 100)
     if "reference" in systems:
         raise InputError("A system cannot be called 'reference'. Rename it.")
-    items, rng, encoding = read_items(test, reading), random.Random(seed), (reading or Reading()).encoding
-    sources = items["source"].to_list()
-    texts = {name: check_outputs(sources, given_outputs(found, sources, encoding)) for name, found in systems.items()}
-    texts["reference"] = items["references"].to_list()
+    with open_test(test, reading) as test_set:
+        sources = test_set.sources
+        texts = {name: check_outputs(sources, test_set.outputs(found)) for name, found in systems.items()}
+    texts["reference"] = list(test_set.references)
+    rng = random.Random(seed)
     chosen = rng.sample(range(len(sources)), min(size, len(sources)))
     rows = [(name, sources[i], found[i][0]) for i in chosen for name, found in texts.items()]
     key = pl.DataFrame(rng.sample(rows, len(rows)), schema=["system", "input", "output"], orient="row").with_row_index(

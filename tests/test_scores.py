@@ -178,3 +178,10 @@ def test_the_judge_runs_on_the_device(cli, tmp_path, monkeypatch, device, expect
     (pairs := tmp_path / "pairs.csv").write_bytes(as_csv([("source", "target"), *TEST]).encode())
     assert cli("evaluate", pairs, "--outputs", pairs, "--judge", "--device", device).status == 0
     assert devices == {expected}
+
+
+@pytest.mark.parametrize("header", ["source,target", "sentence1,sentence2", "#1 String,#2 String", "text,paraphrase"])
+def test_a_header_is_not_a_row_that_takes_an_output(tmp_path, header):
+    (test := tmp_path / "test.csv").write_bytes(f"{header}\nhi,hello\nbye,farewell\n".encode())
+    with pytest.raises(InputError, match="3 outputs for 2 test items"):
+        evaluate(test, outputs=["hey", "so long", "one too many"])

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Matches', 'Row', 'TestSet', 'open_test']
 
-# %% ../../nbs/evaluation/20e_matching.ipynb #8f9ee684
+# %% ../../nbs/evaluation/20e_matching.ipynb #3c4899f9
 import os
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 from ..common.errors import InputError, note
 from ..common.files import rereadable
 from ..common.pairs import Reading, read_items
-from ..common.tables import Table, is_file, read_table
+from ..common.tables import Table, is_file, is_headerless, read_table
 from ..common.text import fold
 from .metrics import word_distance
 from .outputs import SOURCE_NAMES, Entry, Given, Listing, read_outputs
@@ -51,16 +51,19 @@ def _find_rows(table: Sequence[Sequence[Any]], items: Sequence[tuple[str, list[s
     sources = [str(cells[column] or "") if column < len(cells) else "" for cells in table]
     return list(map(Row, sources, places))
 
-# %% ../../nbs/evaluation/20e_matching.ipynb #c2c03142
+# %% ../../nbs/evaluation/20e_matching.ipynb #5d8a2706
 Matches = dict[int, list[Entry]]  # the entries of each item
 
 
 def _by_source(listing: Listing, rows: Sequence[Row]) -> Matches:
+    written = {entry.source for entry in listing.entries}
+    is_exact = all(row.source in written for row in rows)
+    key_of = str if is_exact else fold
     entries, items = defaultdict(list), defaultdict(list)
     for entry in listing.entries:
-        entries[fold(entry.source or "")].append(entry)
+        entries[key_of(entry.source or "")].append(entry)
     for row in rows:
-        items[fold(row.source)].append(row)
+        items[key_of(row.source)].append(row)
     matches = {}
     for key, alike in items.items():
         found = entries[key]
@@ -115,7 +118,7 @@ def _by_position(listing: Listing, rows: Sequence[Row]) -> Matches:
             raise InputError(f"{listing.name}, line {entry.line}: {problem}. Give every line its source.")
     return {row.item: [entry] for entry, row in zip(listing.entries, rows, strict=False) if row.item is not None}
 
-# %% ../../nbs/evaluation/20e_matching.ipynb #13e8c39a
+# %% ../../nbs/evaluation/20e_matching.ipynb #0c512871
 class TestSet:
     "The items of a test table."
 
@@ -131,7 +134,11 @@ class TestSet:
             frame = read_table(self.table, self.reading.headers([[name] for name in SOURCE_NAMES]), self.reading)
         except InputError:  # it is not one table, but a data set's name or a list of tables
             return None
-        return _find_rows([cells[1:] for cells in frame.rows()], list(zip(self.sources, self.references, strict=True)))
+        table = [cells[1:] for cells in frame.rows()]
+        rows = _find_rows(table, list(zip(self.sources, self.references, strict=True)))
+        if rows and rows[0].item is None and is_headerless(frame) and all(table[0][:2]):
+            return rows[1:]  # with no header only an empty side leaves a row out, so this one is the header
+        return rows
 
     def _match(self, listing: Listing) -> Matches:
         layouts = [[Row(source, item) for item, source in enumerate(self.sources)]]

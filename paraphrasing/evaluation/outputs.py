@@ -5,14 +5,14 @@
 # %% auto #0
 __all__ = ['SOURCE_NAMES', 'Rows', 'Given', 'Entry', 'Listing', 'read_outputs']
 
-# %% ../../nbs/evaluation/20d_outputs.ipynb #a22e547d
+# %% ../../nbs/evaluation/20d_outputs.ipynb #83ce306b
 import ast
 import csv
 import json
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
-from itertools import takewhile
+from itertools import islice, takewhile
 from typing import Any, NamedTuple
 
 from ..common.errors import InputError
@@ -67,7 +67,7 @@ def _texts(cell: Any, where: str) -> list[str]:
             return []
     raise InputError(f"{where}: expected a text or a list of texts, not {cell!r:.40}.")
 
-# %% ../../nbs/evaluation/20d_outputs.ipynb #e16fdafd
+# %% ../../nbs/evaluation/20d_outputs.ipynb #f3642dcb
 Rows = Sequence[tuple[int, Mapping[str, Any]]]  # each with its line
 _WHOLE_LINE = "#whole line"  # the one column of a plain text file
 
@@ -84,7 +84,8 @@ def _source_column(columns: Mapping[str, list[Any]], sources: Collection[str]) -
 
 
 def _has_text(cells: list[Any]) -> bool:
-    return any(isinstance(cell, list) or re.search(r"[^\W\deE]", str(cell or "")) for cell in cells)
+    "Whether any of `cells` is more than a number."
+    return any(not re.fullmatch(r"[-+\d.,\s]*(e-?\d+)?", str(cell)) for cell in cells if cell is not None)
 
 
 def _pick_columns(rows: Rows, sources: Collection[str], table: str) -> tuple[str | None, str]:
@@ -100,8 +101,10 @@ def _pick_columns(rows: Rows, sources: Collection[str], table: str) -> tuple[str
         raise InputError(f"{table}: cannot tell which column holds the outputs, of {', '.join(names)}. {mend}")
     return source, candidates[0]
 
-# %% ../../nbs/evaluation/20d_outputs.ipynb #83c12ca3
+# %% ../../nbs/evaluation/20d_outputs.ipynb #de8b48b4
 _SEPARATOR = re.compile(r"[\t,;|]")
+_BETWEEN_CELLS = re.compile(r'\||(?<=")[,;]|[,;](?=\S)')  # in a sentence, a space follows a comma
+_MOST_CUTS = 20  # more such marks than a source has; it bounds the work on a long line
 _NUMBER_CELL = re.compile(r'^"?\d+"?[,;](?! |\d{3}\b)|[,;]-?[\d.]+$')
 _HEADERS = [[name] for name in (*SOURCE_NAMES, *sorted(_OUTPUT_NAMES))]
 
@@ -114,7 +117,7 @@ def _is_header(line: str) -> bool:
 
 
 def _starts_with_source(line: str, sources: Collection[str]) -> bool:
-    cuts = [found for found in _SEPARATOR.finditer(line, 0, 2000) if fold(line[found.end() :][:20])]
+    cuts = islice(_BETWEEN_CELLS.finditer(line), _MOST_CUTS)
     return any(fold(line[: cut.start()]) in sources for cut in cuts)
 
 
@@ -155,14 +158,13 @@ def _line_rows(lines: Sequence[str], is_csv: bool, sources: Sequence[str]) -> Ro
         numbered = numbered[first:]
     return [(number, {_WHOLE_LINE: line}) for number, line in numbered]
 
-# %% ../../nbs/evaluation/20d_outputs.ipynb #84291ea9
+# %% ../../nbs/evaluation/20d_outputs.ipynb #7d206c34
 def _value_rows(values: Iterable[tuple[int, Any]], sources: Collection[str]) -> Rows:
     numbered = list(values)
     match numbered:
-        case [(_, Mapping() as by_source)] if by_source and all(fold(str(key)) in sources for key in by_source):
-            return [(n, {"source": key, "output": value}) for n, (key, value) in enumerate(by_source.items(), 1)]
-        case [(_, list() as outputs)] if len(sources) > 1:
-            numbered = list(enumerate(outputs, 1))
+        case [(_, Mapping() as by_source)] if any(fold(str(key)) in sources for key in by_source):
+            if not any(column_key(str(key)) in _OUTPUT_NAMES for key in by_source):
+                return [(n, {"source": key, "output": value}) for n, (key, value) in enumerate(by_source.items(), 1)]
     return [(line, value if isinstance(value, Mapping) else {"output": value}) for line, value in numbered]
 
 
@@ -176,7 +178,10 @@ def _file_rows(file: File, sources: Sequence[str], folded: Collection[str], enco
     lines = list(read_lines(file, encoding))
     first = next(filter(str.strip, lines), "")
     if kind(file) in (".json", ".jsonl", ".ndjson") or re.match(r'\s*(\[\s*$|\[?\s*\{\s*("|$))', first):
-        return _value_rows(json_records(file, encoding), folded)
+        values = list(json_records(file, encoding))
+        if len(values) == 1 and isinstance(values[0][1], list) and len(sources) > 1:  # one array of all the outputs
+            values = list(enumerate(values[0][1], 1))
+        return _value_rows(values, folded)
     is_csv = kind(file) in (".csv", ".tsv")
     if _is_table(lines, folded, is_csv):
         return _table_rows(file, encoding)

@@ -51,7 +51,7 @@ def _find_rows(table: Sequence[Sequence[Any]], items: Sequence[tuple[str, list[s
     sources = [str(cells[column] or "") if column < len(cells) else "" for cells in table]
     return list(map(Row, sources, places))
 
-# %% ../../nbs/evaluation/20e_matching.ipynb #5d8a2706
+# %% ../../nbs/evaluation/20e_matching.ipynb #8f2f9004
 Matches = dict[int, list[Entry]]  # the entries of each item
 
 
@@ -64,7 +64,7 @@ def _by_source(listing: Listing, rows: Sequence[Row]) -> Matches:
         entries[key_of(entry.source or "")].append(entry)
     for row in rows:
         items[key_of(row.source)].append(row)
-    matches = {}
+    matches: Matches = {}
     for key, alike in items.items():
         found = entries[key]
         if all(row.item is None for row in alike):

@@ -112,6 +112,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                          'paraphrasing.common.hub._causes': ('common/hub.html#_causes', 'paraphrasing/common/hub.py'),
                                          'paraphrasing.common.hub._download': ('common/hub.html#_download', 'paraphrasing/common/hub.py'),
                                          'paraphrasing.common.hub._explain': ('common/hub.html#_explain', 'paraphrasing/common/hub.py'),
+                                         'paraphrasing.common.hub._is_disk_full': ( 'common/hub.html#_is_disk_full',
+                                                                                    'paraphrasing/common/hub.py'),
                                          'paraphrasing.common.hub._load': ('common/hub.html#_load', 'paraphrasing/common/hub.py'),
                                          'paraphrasing.common.hub._loading': ('common/hub.html#_loading', 'paraphrasing/common/hub.py'),
                                          'paraphrasing.common.hub._snapshot': ('common/hub.html#_snapshot', 'paraphrasing/common/hub.py'),

@@ -138,9 +138,10 @@ def test_offline(hub, begun, monkeypatch):
 
 
 @pytest.mark.parametrize("begun", [False, True])
-def test_a_full_disk(hub, begun, monkeypatch):
+@pytest.mark.parametrize("error", [OSError(errno.ENOSPC, "No space"), RuntimeError("No space (os error 28)")])
+def test_a_full_disk(hub, begun, error, monkeypatch):
     def no_room(*_, **__):
-        raise OSError(errno.ENOSPC, "No space left on device")
+        raise error
 
     if begun:
         revision_of(NAME)

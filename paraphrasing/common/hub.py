@@ -16,7 +16,7 @@ from typing import Any
 
 from .errors import InputError, note
 
-# %% ../../nbs/common/46a_hub.ipynb #796c8185
+# %% ../../nbs/common/46a_hub.ipynb #81ed40c2
 def _causes(error: BaseException | None) -> Iterator[BaseException]:
     "`error`, then the error that caused it, and so on."
     while error is not None:
@@ -24,6 +24,12 @@ def _causes(error: BaseException | None) -> Iterator[BaseException]:
         error = error.__cause__
 
 
+def _is_disk_full(error: BaseException) -> bool:
+    "The hub's compiled downloader gives the error's number only in its text."
+    codes = (errno.ENOSPC, errno.EDQUOT)
+    return getattr(error, "errno", None) in codes or any(f"(os error {code})" in str(error) for code in codes)
+
+# %% ../../nbs/common/46a_hub.ipynb #13f05821
 def _explain(error: BaseException) -> str | None:
     "What went wrong and how to mend it, if `error` tells."
     from huggingface_hub import constants, errors
@@ -49,13 +55,13 @@ def _explain(error: BaseException) -> str | None:
             return (
                 f"it is not in the cache, and the hub cannot be reached. If you are offline, connect, or {copy_cache}."
             )
-        case OSError(errno=errno.ENOSPC | errno.EDQUOT):
+        case _ if _is_disk_full(error):
             return f"the disk is full. Free some space for {constants.HF_HUB_CACHE}, or set $HF_HOME to another disk."
         case OSError(errno=errno.EACCES | errno.EROFS):
             return f"{error.filename}: {error.strerror}. Mend its permissions, or set $HF_HOME to a folder of your own."
     return None
 
-# %% ../../nbs/common/46a_hub.ipynb #16722fd1
+# %% ../../nbs/common/46a_hub.ipynb #f651e6b9
 @contextmanager
 def _loading(name: str) -> Iterator[None]:
     "Within the block, a failure to get the model `name` is an `InputError` with its cause."
@@ -65,7 +71,7 @@ def _loading(name: str) -> Iterator[None]:
 
     try:
         yield
-    except (OSError, ValueError, SafetensorError, httpx.TransportError, errors.XetDownloadError) as error:
+    except (OSError, ValueError, RuntimeError, SafetensorError, httpx.TransportError, errors.XetDownloadError) as error:
         explanations = [text for text in map(_explain, _causes(error)) if text]
         cause = explanations[-1] if explanations else str(error).partition("\n")[0]
         raise InputError(f"Cannot load the model {name}: {cause}") from None

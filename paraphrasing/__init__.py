@@ -18,10 +18,10 @@ if TYPE_CHECKING:
     from paraphrasing.common.pairs import read_pairs as read_pairs
     from paraphrasing.common.splits import split_pairs as split_pairs
     from paraphrasing.evaluation.evaluate import evaluate as evaluate
-    from paraphrasing.generation.augmenting import augment as augment
     from paraphrasing.mining.lookup import lookup as lookup
     from paraphrasing.mining.mine import mine as mine
     from paraphrasing.mining.result import Mined as Mined
+    from paraphrasing.rewriting.augmenting import augment as augment
     from paraphrasing.rewriting.paraphraser import Paraphraser as Paraphraser
     from paraphrasing.rewriting.paraphraser import generate as generate
     from paraphrasing.training.curves import curves as curves
@@ -33,7 +33,7 @@ _HOMES = {
     "read_pairs": "common.pairs",
     "split_pairs": "common.splits",
     "evaluate": "evaluation.evaluate",
-    "augment": "generation.augmenting",
+    "augment": "rewriting.augmenting",
     "curves": "training.curves",
     "Paraphraser": "rewriting.paraphraser",
     "generate": "rewriting.paraphraser",

@@ -22,7 +22,7 @@ from .model import Model
 from .objective import Gaussian
 from .search import Found, Rules, search
 
-# %% ../../nbs/generation/180_sampling.ipynb #790ce040
+# %% ../../nbs/generation/180_sampling.ipynb #e87bedf9
 MAX_DRAWS, MAX_BEAM = 1000, 100
 
 
@@ -30,7 +30,7 @@ MAX_DRAWS, MAX_BEAM = 1000, 100
 class Sampling:
     "How to turn draws of z into sentences."
 
-    search: str = "greedy"  # Or "sample", or "beam"
+    search: str = "auto"  # "greedy", "sample" or "beam"; "auto" is greedy, unless a critic will choose among the draws
     beam: int = 10  # The width of "beam"
     temperature: float = 1.0  # Of "sample"
     seed: int = 0
@@ -38,7 +38,7 @@ class Sampling:
     calm: bool = False  # Draw every second z at half the prior's spread, where outputs are more typical
 
     def __post_init__(self) -> None:
-        check_choice("--search", self.search, ["greedy", "sample", "beam"])
+        check_choice("--search", self.search, ["auto", "greedy", "sample", "beam"])
         check_range("--beam", self.beam, 1, MAX_BEAM)
         check_range("--temperature", self.temperature, 0.01, 100)
         check_range("--seed", self.seed, 0)

@@ -17,12 +17,12 @@ from ..common.errors import InputError, check_range, note
 from ..common.progress import progress
 from ..generation.checkpoints import Checkpoint
 from ..generation.sampling import MAX_DRAWS, Draw, Sampling, draw
-from ..generation.sources import all_sources, as_text
-from ..generation.sources import read_sources as read_sources
 from .guards import keeps
 from .pieces import Piece, take_apart
 from .pipeline import STRICTNESS, Request, Results, by_consensus, by_critic
 from .ranking import Paraphrase, check_guards
+from .sources import all_sources, as_text
+from .sources import read_sources as read_sources
 from ..training.loop import pick_device
 
 if TYPE_CHECKING:

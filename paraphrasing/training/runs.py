@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['History', 'Run', 'fit']
 
-# %% ../../nbs/training/350_runs.ipynb #5464edeb
+# %% ../../nbs/training/350_runs.ipynb #fc98a407
 import json
 import os
 import time
@@ -23,7 +23,8 @@ from ..common.errors import InputError, note
 from ..common.files import write_file
 from ..common.folders import locked
 from ..common.progress import progress
-from ..generation.checkpoints import FILES, Checkpoint, save_tensors
+from ..generation.checkpoints import FILES, FORMAT_VERSION, Checkpoint, save_tensors
+from ..generation.migration import migrated_options
 from ..generation.objective import active_units
 from .batches import Batches
 from .distributed import from_first, rank
@@ -39,7 +40,7 @@ class History:
     log: list[dict[str, Any]] = field(default_factory=list)
     recent: list[list[float]] = field(default_factory=list)  # Loss, NLL and KL of each step since the last log row
 
-# %% ../../nbs/training/350_runs.ipynb #c73ede74
+# %% ../../nbs/training/350_runs.ipynb #7c4edd16
 class Run:
     "The folder of a training run."
 
@@ -51,9 +52,16 @@ class Run:
     def record(self) -> dict[str, Any]:
         "The contents of `run.json`; empty if there is none."
         try:
-            return dict(json.loads((self.folder / "run.json").read_bytes()))
+            record = dict(json.loads((self.folder / "run.json").read_bytes()))
         except (FileNotFoundError, NotADirectoryError, ValueError):
             return {}
+        if "format_version" not in record and "preset values" in record.get("options", ()):
+            record["options"] = migrated_options(record["options"])
+        return record
+
+    def _write_record(self, options: dict[str, Any], finished: bool) -> None:
+        record = {"format_version": FORMAT_VERSION, "finished": finished, "options": options}
+        write_file(self.folder / "run.json", json.dumps(record, indent=2))
 
     def check(self, resume: bool, overwrite: bool) -> None:
         "Refuse, before any work is done, a folder that must not be trained into."
@@ -77,9 +85,9 @@ class Run:
                 mend = "Repeat its command, choose another --out, or pass --overwrite."
                 raise InputError(f"{self.folder} holds a run with other {', '.join(changed)}. {mend}")
             if not record:
-                write_file(self.folder / "run.json", json.dumps({"finished": False, "options": options}, indent=2))
+                self._write_record(options, finished=False)
             yield not record.get("finished")
-            write_file(self.folder / "run.json", json.dumps({"finished": True, "options": options}, indent=2))
+            self._write_record(options, finished=True)
             self.state.unlink(missing_ok=True)
 
 # %% ../../nbs/training/350_runs.ipynb #d85e115d

@@ -32,8 +32,12 @@ def migrated_preset(stored: dict[str, Any]) -> dict[str, Any]:
         preset["sizes"] = preset["sizes"] | {"revision": None}
     return preset
 
-# %% ../../nbs/generation/155_migration.ipynb #e9ef8061
+# %% ../../nbs/generation/155_migration.ipynb #968d05d1
 def migrated_options(stored: dict[str, Any]) -> dict[str, Any]:
     "The options of a run of format 1 or 2, in format 3."
-    settings = _migrated_settings(stored["settings"])
-    return stored | {"settings": settings, "preset values": migrated_preset(stored["preset values"])}
+    options = dict(stored)
+    options["settings"] = _migrated_settings(stored["settings"])
+    options["preset values"] = migrated_preset(stored["preset values"])
+    if stored.get("init") == "default":
+        options["starts from"] = "fast"
+    return options

@@ -5,10 +5,10 @@
 # %% auto #0
 __all__ = ['ENGLISH', 'PRESETS', 'register_model', 'model_class', 'Preset']
 
-# %% ../../nbs/generation/150_presets.ipynb #aa74622a
+# %% ../../nbs/generation/150_presets.ipynb #f110489b
 import inspect
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, replace
 from importlib import import_module
 from typing import Any
 
@@ -17,7 +17,7 @@ from .model import Model
 from .objective import Objective
 from .tokenizers import TOKENIZERS
 
-# %% ../../nbs/generation/150_presets.ipynb #5c0bf0c4
+# %% ../../nbs/generation/150_presets.ipynb #3ae23b5f
 _MODELS: dict[str, type[Model] | str] = {
     "svg": "generation.model.SVG",
     "compact": "generation.compact.Compact",
@@ -38,12 +38,13 @@ def model_class(name: str) -> type[Model]:
     "The network registered as `name`."
     if name not in _MODELS:
         raise InputError(f"No network is called {name!r}. Use {', '.join(_MODELS)}, or call register_model first.")
-    if isinstance(found := _MODELS[name], str):
+    found = _MODELS[name]
+    if isinstance(found, str):
         module, attribute = found.rsplit(".", 1)
         found = getattr(import_module(f"paraphrasing.{module}"), attribute)
     return found
 
-# %% ../../nbs/generation/150_presets.ipynb #62f83ce1
+# %% ../../nbs/generation/150_presets.ipynb #7d0273e1
 @dataclass(frozen=True)
 class Preset:
     "A network, its tokens, its objective and its optimiser."
@@ -63,19 +64,16 @@ class Preset:
     learning_rate: float = 3e-3  # Of Adam, at its peak
     dev_items: int = 1000  # How many to score at each evaluation
     guards: tuple[str, ...] = ("rare_words", "numbers", "repeats")
-    critic: str = ""  # What chooses among the candidates: "small", "large" or a critic's folder; if empty, consensus
+    critic: str = ""  # "small", "large" or a folder; if empty, consensus ranks
 
     def __post_init__(self) -> None:
         check_choice("tokenizer", self.tokenizer, [*TOKENIZERS, "backbone"])
-        for name, low in {
-            "vocabulary": 5,
-            "max_tokens": 2,
-            "batch_size": 1,
-            "dev_items": 1,
-            "learning_rate": 0,
-        }.items():
-            check_range(name, getattr(self, name), low)
-        self.objective()
+        check_range("vocabulary", self.vocabulary, 5)
+        check_range("max_tokens", self.max_tokens, 2)
+        check_range("batch_size", self.batch_size, 1)
+        check_range("dev_items", self.dev_items, 1)
+        check_range("learning_rate", self.learning_rate, 0)
+        self.objective()  # which checks its own three
 
     @classmethod
     def from_json(cls, values: dict[str, Any]) -> "Preset":
@@ -89,12 +87,13 @@ class Preset:
         "This preset with `settings` applied, and with every size spelt out."
         _, *arguments = inspect.signature(model_class(self.model)).parameters.values()
         sizes = {argument.name: argument.default for argument in arguments} | self.sizes
-        own = {f.name: getattr(self, f.name) for f in fields(self) if f.name not in ("model", "sizes")}
+        others = dict(vars(self))
+        del others["model"], others["sizes"]
         for name, value in settings.items():
-            check_choice("A setting", name, [*sizes, *own])
-            holder = sizes if name in sizes else own
+            check_choice("A setting", name, [*sizes, *others])
+            holder = sizes if name in sizes else others
             holder[name] = _like(holder[name], value, name)
-        return replace(self, sizes=sizes, **own)
+        return replace(self, sizes=sizes, **others)
 
 # %% ../../nbs/generation/150_presets.ipynb #c88b08ce
 def _like(old: Any, new: Any, name: str) -> Any:
@@ -106,7 +105,7 @@ def _like(old: Any, new: Any, name: str) -> Any:
         check_range(name, new, 0)
     return new
 
-# %% ../../nbs/generation/150_presets.ipynb #5844a274
+# %% ../../nbs/generation/150_presets.ipynb #57112514
 _PAPER = Preset(
     "svg",
     tokenizer="words",
@@ -120,10 +119,8 @@ _PAPER = Preset(
     learning_rate=1e-3,
     dev_items=200,
 )
-_SHARED, _PLAIN = (
-    replace(_PAPER, sizes={"shared": True}),
-    replace(_PAPER, model="seq2seq", word_dropout=0.0, free_bits=0.0),
-)
+_SHARED = replace(_PAPER, sizes={"shared": True})
+_PLAIN = replace(_PAPER, model="seq2seq", word_dropout=0.0, free_bits=0.0)
 _ANY_LANGUAGE = ("sentences", "markup", "numbers", "repeats", "names", "unknown_words", "mood", "quotes")
 ENGLISH = ("sentences", "markup", "language", "case", "numbers", "repeats", "names", "quotes")  # beside a critic
 PRESETS = {

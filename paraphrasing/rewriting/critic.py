@@ -5,10 +5,11 @@
 # %% auto #0
 __all__ = ['LABELS', 'Pairs', 'FORMAT_VERSION', 'by_length', 'Critic', 'load_critic']
 
-# %% ../../nbs/rewriting/640_critic.ipynb #bf87df2e
+# %% ../../nbs/rewriting/640_critic.ipynb #ebccde4a
 import json
 import os
 from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -16,8 +17,7 @@ import safetensors.torch
 import torch
 from torch import Tensor, nn
 
-from ..backbones.merged import merge_adapters
-from ..backbones.pretrained import add_adapters
+from ..backbones.adapters import add_adapters, merge_adapters
 from ..common.errors import InputError
 from ..common.files import write_file
 from ..common.folders import finish_replacing, replacing_files
@@ -52,7 +52,7 @@ def by_length(lengths: Sequence[int], most_tokens: int) -> Iterator[list[int]]:
     if batch:
         yield batch
 
-# %% ../../nbs/rewriting/640_critic.ipynb #7a4c6941
+# %% ../../nbs/rewriting/640_critic.ipynb #3a61965c
 Pairs = Sequence[tuple[str, str]]  # of a source and a candidate
 FORMAT_VERSION = 1
 
@@ -73,7 +73,9 @@ class Critic(nn.Module):
         self.tokenizer.enable_truncation(512)
         self.tokenizer.no_padding()
         self.tokenizer.encode_special_tokens = True  # a user's "[SEP]" is only text
-        self.backbone = from_hub("AutoModelForSequenceClassification", backbone, revision, dtype=torch.float32)
+        kind = "AutoModelForSequenceClassification"
+        self.reload = partial(from_hub, kind, backbone, revision, dtype=torch.float32)
+        self.backbone = self.reload()
         self.head = _four_way_head(self.backbone)
         self.backbone.classifier = nn.Identity()
         add_adapters(self.backbone, rank)
@@ -108,7 +110,7 @@ class Critic(nn.Module):
             save_tensors(new / "model.safetensors", {name: part.half() for name, part in self.state_dict().items()})
             write_file(new / "config.json", json.dumps({"format_version": FORMAT_VERSION} | self.config, indent=2))
 
-# %% ../../nbs/rewriting/640_critic.ipynb #425171b1
+# %% ../../nbs/rewriting/640_critic.ipynb #d543dc0a
 def load_critic(
     name: str | os.PathLike[str],  # "small", "large", or a folder that `Critic.save` wrote
     device: torch.device | str = "cpu",
@@ -129,7 +131,7 @@ def load_critic(
     except (OSError, ValueError, KeyError, TypeError, safetensors.SafetensorError) as error:
         raise InputError(f"{folder} is not a critic ({error!r}). Choose small, large or a critic's folder.") from None
     critic.to(device)
-    critic.backbone = merge_adapters(critic.backbone, exact)
+    critic.backbone = merge_adapters(critic.backbone, exact, critic.reload)
     if critic.head.weight.is_cuda and not exact:
         critic.backbone.half()
     return critic

@@ -6,13 +6,13 @@
 __all__ = ['QUOTATION', 'GUARDS', 'same_rare_words', 'same_unseen_words', 'same_names', 'keeps_unknown_words', 'same_mood',
            'same_quotes', 'same_numbers', 'no_new_repeats', 'keeps']
 
-# %% ../../nbs/rewriting/610_guards.ipynb #b122e0ca
+# %% ../../nbs/rewriting/610_guards.ipynb #b0844834
 import re
 from collections.abc import Callable, Sequence
 from itertools import pairwise
 
 from ..common.text import repeated_pairs, words
-from ..generation.checkpoints import Lexicon
+from ..generation.lexicon import Lexicon
 
 # %% ../../nbs/rewriting/610_guards.ipynb #4add1723
 def _whole_characters(source: str, text: str) -> bool:

@@ -5,12 +5,12 @@
 # %% auto #0
 __all__ = ['ODDS_AGAINST_ENGLISH', 'is_english']
 
-# %% ../../nbs/rewriting/617_language.ipynb #4229bf78
+# %% ../../nbs/rewriting/617_language.ipynb #30934e00
 from functools import cache
 from typing import Any
 
 from ..common.text import words
-from ..generation.checkpoints import Lexicon
+from ..generation.lexicon import Lexicon
 
 # %% ../../nbs/rewriting/617_language.ipynb #0bcf3b8b
 ODDS_AGAINST_ENGLISH = 10  # short English commands reach about 6; nearly all French, German or Spanish is above it

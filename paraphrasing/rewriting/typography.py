@@ -5,12 +5,12 @@
 # %% auto #0
 __all__ = ['Case', 'LONGEST_MINOR_WORD', 'case_of', 'plain_characters', 'made_plain', 'set_like']
 
-# %% ../../nbs/rewriting/615_typography.ipynb #6e29c976
+# %% ../../nbs/rewriting/615_typography.ipynb #d51a5111
 import re
 import unicodedata
 from typing import Literal
 
-from ..generation.checkpoints import Lexicon
+from ..generation.lexicon import Lexicon
 
 # %% ../../nbs/rewriting/615_typography.ipynb #3e57784e
 Case = Literal["lower", "upper", "title", "sentence"]

@@ -36,7 +36,7 @@ def test_a_wheel_built_from_the_sdist_holds_the_whole_package(tmp_path):
     assert shipped == {
         path.relative_to(source).as_posix() for path in (source / "paraphrasing").rglob("*") if path.is_file()
     }
-    assert {"paraphrasing/py.typed", "paraphrasing/generation/default/model.safetensors"} <= shipped
+    assert {"paraphrasing/py.typed", "paraphrasing/models/default/model.safetensors"} <= shipped
 
 
 def test_nothing_depends_on_the_locale(tmp_path):

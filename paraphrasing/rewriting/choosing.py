@@ -11,15 +11,15 @@ from collections.abc import Iterable
 from ..evaluation.metrics import word_distance
 from .ranking import Paraphrase
 
-# %% ../../nbs/rewriting/650_choosing.ipynb #3c4e8016
+# %% ../../nbs/rewriting/650_choosing.ipynb #8ae2aa14
 WIDEST_GAP = 0.3
 
 
 def gap_for(rewording: float) -> float:
-    "The least distance between a paraphrase and its source, and between two paraphrases."
+    "The least distance from a paraphrase to its source, and to any other."
     return min(rewording / 2, WIDEST_GAP)
 
-# %% ../../nbs/rewriting/650_choosing.ipynb #07bfb302
+# %% ../../nbs/rewriting/650_choosing.ipynb #be63e49c
 def choose(
     source: str,
     candidates: Iterable[Paraphrase],  # Scored by the critic
@@ -28,10 +28,11 @@ def choose(
     gap: float,
 ) -> list[Paraphrase]:
     "The best of `candidates` that pass and are unlike each other, best first."
-    passed = sorted((one for one in candidates if one.score >= strictness), key=lambda one: -one.score)
+    passed = [candidate for candidate in candidates if candidate.score >= strictness]
+    passed.sort(key=lambda candidate: -candidate.score)
     chosen = list[Paraphrase]()
     for candidate in passed:
-        others = [source, *(one.text for one in chosen)]
+        others = [source, *(taken.text for taken in chosen)]
         if len(chosen) < n and all(word_distance(candidate.text, other) >= gap for other in others):
             chosen.append(candidate)
     return chosen or passed[:1]

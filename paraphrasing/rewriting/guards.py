@@ -24,10 +24,11 @@ def same_rare_words(source: str, text: str, lexicon: Lexicon) -> bool:
     changed = set(words(source)) ^ set(words(text))
     return not any(map(lexicon.is_rare, changed)) and _whole_characters(source, text)
 
-# %% ../../nbs/rewriting/610_guards.ipynb #dc33f2b6
+# %% ../../nbs/rewriting/610_guards.ipynb #8e79988c
 def same_unseen_words(source: str, text: str, lexicon: Lexicon) -> bool:
     "No word that training never showed is lost, and none is invented."
-    return set(words(source)) ^ set(words(text)) <= lexicon.counts.keys() and _whole_characters(source, text)
+    changed = set(words(source)) ^ set(words(text))
+    return changed <= lexicon.counts.keys() and _whole_characters(source, text)
 
 # %% ../../nbs/rewriting/610_guards.ipynb #9507760b
 _NAME = re.compile(r"(?<=[\w,;] )[A-Z]\w+(?: [A-Z]\w+)*|\w+[A-Z]\w*")
@@ -59,8 +60,11 @@ def same_mood(source: str, text: str, lexicon: Lexicon) -> bool:
     "A question stays a question, and a statement a statement."
     return any(mark in source for mark in "?؟？") == any(mark in text for mark in "?؟？")
 
-# %% ../../nbs/rewriting/610_guards.ipynb #1830e058
-QUOTATION = re.compile(r"""["“][^"“”\n]{1,2000}["”]|(?<!\w)['‘](?=\w)(?:[^'‘’\n]|\b['’]\b){1,2000}['’](?!\w)""")
+# %% ../../nbs/rewriting/610_guards.ipynb #d53ba787
+QUOTATION = re.compile(
+    r'["“][^"“”\n]{1,2000}["”]'
+    r"|(?<!\w)['‘](?=\w)(?:[^'‘’\n]|\b['’]\b){1,2000}['’](?!\w)"
+)
 
 
 def _quoted(text: str) -> set[str]:
@@ -72,15 +76,17 @@ def _left_open(text: str) -> set[str]:
 
 
 def same_quotes(source: str, text: str, lexicon: Lexicon) -> bool:
-    "What is quoted stays word for word, and no quotation or bracket is newly left open."
+    "What is quoted stays word for word, and no mark is newly left open."
     return _quoted(source) == _quoted(text) and _left_open(text) <= _left_open(source)
 
-# %% ../../nbs/rewriting/610_guards.ipynb #9713d9b5
+# %% ../../nbs/rewriting/610_guards.ipynb #fc861220
 _NUMBER = r"(?:(?<![\w-])[-−])?[$€£¥₹]?\d+(?:[.,:/]\d+)*"
 _UNIT = (
-    r"[%‰$€£¥₹]|°[CF]?|(?:[ap]\.?m|per ?cent|(?:milli|centi|kilo)?(?:gram|met(?:re|er)|lit(?:re|er))"
-    r"|[kmcµ]?[gml]|mcg|[kmgt]b|[kmg]?(?:hz|wh?)|mph|oz|lb|ft|tbsp|tsp|k|bn|[mb]illion|trillion|thousand"
-    r"|second|minute|hour|day|week|month|year|mile|pound|dollar|euro|cent)(?=s?\b)"
+    r"[%‰$€£¥₹]|°[CF]?|(?:[ap]\.?m|per ?cent"
+    r"|(?:milli|centi|kilo)?(?:gram|met(?:re|er)|lit(?:re|er))"
+    r"|[kmcµ]?[gml]|mcg|[kmgt]b|[kmg]?(?:hz|wh?)|mph|oz|lb|ft|tbsp|tsp|mile"
+    r"|second|minute|hour|day|week|month|year"
+    r"|k|bn|thousand|[mb]illion|trillion|pound|dollar|euro|cent)(?=s?\b)"
 )
 _MEASURE = re.compile(rf"({_NUMBER})[\s-]?({_UNIT})", re.IGNORECASE)
 
@@ -118,9 +124,9 @@ GUARDS: dict[str, Callable[[str, str, Lexicon], bool]] = {
     "repeats": no_new_repeats,
 }
 
-# %% ../../nbs/rewriting/610_guards.ipynb #72104a6a
+# %% ../../nbs/rewriting/610_guards.ipynb #6ab18507
 def keeps(source: str, text: str, phrases: Sequence[str]) -> bool:
-    "Whether each of `phrases` that is in `source` is also in `text`, and not merely inside a longer word."
+    "Whether each of `phrases` that is in `source` is in `text` too, as whole words."
     spelt = [hit for phrase in phrases for hit in _occurrences(phrase, source)]
     return all(hit in _occurrences(hit, text) for hit in spelt)
 

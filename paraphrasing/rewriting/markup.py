@@ -5,33 +5,37 @@
 # %% auto #0
 __all__ = ['MARKUP', 'MARKUP_OR_FOREIGN', 'Masked', 'mask']
 
-# %% ../../nbs/rewriting/605_markup.ipynb #5121e96f
+# %% ../../nbs/rewriting/605_markup.ipynb #3ed02b8d
+from itertools import count
 from typing import NamedTuple
 
 import regex
 
-# %% ../../nbs/rewriting/605_markup.ipynb #df67a720
+# %% ../../nbs/rewriting/605_markup.ipynb #c067a30d
 _KINDS = [
-    r"\[(?P<slot>[^\[\]\n]{1,200})\](?:\([^()\n]{1,2000}\)|\{[^{}\n]{1,200}\})",  # [Oslo](city), and Markdown's links
-    r"`[^`\n]{1,500}`",
-    r"(?:\b[a-z]{3,5}://|\bwww\.)[^\s<>\"]*[^\s<>\".,;:!?)'’]",
-    r"(?<![\w.+-])[\w.+-]++@[\w-]+(?:\.[\w-]+)+",
-    r"\$?\{\{?[^{}\n]{0,200}\}\}?|\[\[?[^\[\]\n]{1,200}\]\]?",  # {amount}, {{name}}, ${HOME}, [name]
-    r"<(?P<tag>\w+)[^<>\n]{0,200}>[^<>\n]{1,200}</(?P=tag)>|</?[A-Za-z][^<>\n]{0,200}>",
+    # [Oslo](city), and Markdown's links
+    r"\[(?P<slot>[^\[\]\n]{1,200})\](?:\([^()\n]{1,2000}\)|\{[^{}\n]{1,200}\})",
+    r"`[^`\n]{1,500}`",  # code
+    r"(?:\b[a-z]{3,5}://|\bwww\.)[^\s<>\"]*[^\s<>\".,;:!?)'’]",  # a URL
+    r"(?<![\w.+-])[\w.+-]++@[\w-]+(?:\.[\w-]+)+",  # an email address
+    r"\$?\{\{?[^{}\n]{0,200}\}\}?",  # {amount}, {{name}}, ${HOME}
+    r"\[\[?[^\[\]\n]{1,200}\]\]?",  # [name]
+    r"<(?P<tag>\w+)[^<>\n]{0,200}>[^<>\n]{1,200}</(?P=tag)>",  # <b>now</b>
+    r"</?[A-Za-z][^<>\n]{0,200}>",  # a tag alone
     r"(?<![\w%])%(?:\(\w+\)|\d+\$)?(?:\.\d)?[sdf]\b|%\w+%",  # %s, %(name)d
     r"(?<!\w)(?:[@#$]|--?)[A-Za-z_][\w-]*",  # @handle, #tag, $HOME, --flag
     r"(?<![\w/.])(?:[~.]{0,2}/|[A-Z]:\\)[\w./\\-]*\w",  # paths
     r"(?<![\w.-])[\w.-]+\([^()\s]*\)(?<!\(s\))",  # f(x)
-    r"(?<![\w.-])[\w-]{2,}+(?:\.[a-z][a-z\d]+)+(?:/[\w/-]*)?\b|\b(?=\w*_)\w{2,}+",  # a.txt, a_b
+    r"(?<![\w.-])[\w-]{2,}+(?:\.[a-z][a-z\d]+)+(?:/[\w/-]*)?\b",  # a.txt
+    r"\b(?=\w*_)\w{2,}+",  # a_b
     r"\b[xX]\d+\b",  # what looks like a stand-in
 ]
 MARKUP = regex.compile("|".join(_KINDS))
-MARKUP_OR_FOREIGN = regex.compile(
-    "|".join([*_KINDS, r"(?:[^\P{L}\p{Latin}]\p{M}*|[\p{So}--°][\uFE0F\u200D\p{Sk}]*)+"]), regex.V1
-)
+_FOREIGN = r"(?:[^\P{L}\p{Latin}]\p{M}*|[\p{So}--°][\uFE0F\u200D\p{Sk}]*)+"
+MARKUP_OR_FOREIGN = regex.compile("|".join([*_KINDS, _FOREIGN]), regex.V1)
 _STAND_IN = regex.compile(r"\b[xX]\d+\b")
 
-# %% ../../nbs/rewriting/605_markup.ipynb #b7a2c387
+# %% ../../nbs/rewriting/605_markup.ipynb #066ea697
 class Masked(NamedTuple):
     "A text without its markup."
 
@@ -39,32 +43,37 @@ class Masked(NamedTuple):
     spans: dict[str, str]  # From each stand-in to what it stands for
 
     def restored(self, output: str) -> str | None:
-        "`output` with the markup put back; `None` unless it has each stand-in exactly once, and no other."
+        "`output` with the markup put back; `None` unless each stand-in is there once."
         if not self.spans:
             return output
         spans = {key.lower(): span for key, span in self.spans.items()}
-        pattern = regex.compile(
-            "|".join([*(rf"(?<!\w){regex.escape(key)}(?!\w)" for key in spans), _STAND_IN.pattern]), regex.I
-        )
+        whole_keys = [rf"(?<!\w){regex.escape(key)}(?!\w)" for key in spans]
+        pattern = regex.compile("|".join([*whole_keys, _STAND_IN.pattern]), regex.I)
         if sorted(hit.lower() for hit in pattern.findall(output)) != sorted(spans):
             return None
         return pattern.sub(lambda hit: spans[hit[0].lower()], output)
+
+# %% ../../nbs/rewriting/605_markup.ipynb #239828b5
+def _can_stand_for_itself(slot: str | None, text: str, pattern: "regex.Pattern[str]") -> bool:
+    if not slot or pattern.search(slot) or not regex.fullmatch(r"\w(?:[\w ]*\w)?", slot):
+        return False
+    return text.lower().count(slot.lower()) == 1
 
 
 def mask(text: str, pattern: "regex.Pattern[str]" = MARKUP) -> Masked:
     "`text` with a stand-in for each match of `pattern`."
     spans = dict[str, str]()
+    numbers = count(1)
 
     def stand_in(match: "regex.Match[str]") -> str:
-        slot, before, after = match["slot"], text[: match.start()][-1:], text[match.end() :][:1]
-        speaks = (
-            slot
-            and regex.fullmatch(r"\w(?:[\w ]*\w)?", slot)
-            and text.lower().count(slot.lower()) == 1
-            and not pattern.search(slot)
-        )
-        key = slot if speaks else f"X{sum(map(bool, map(_STAND_IN.fullmatch, spans))) + 1}"
+        key = match["slot"]
+        if not _can_stand_for_itself(key, text, pattern):
+            key = f"X{next(numbers)}"
         spans[key] = match[0]
-        return " " * before.isalnum() + key + " " * after.isalnum()
+        if text[: match.start()][-1:].isalnum():
+            key = " " + key
+        if text[match.end() :][:1].isalnum():
+            key = key + " "
+        return key
 
     return Masked(pattern.sub(stand_in, text), spans)

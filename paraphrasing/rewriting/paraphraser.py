@@ -5,129 +5,120 @@
 # %% auto #0
 __all__ = ['Scored', 'MAX_N', 'Paraphraser', 'loaded', 'generate']
 
-# %% ../../nbs/rewriting/670_paraphraser.ipynb #b1d5c768
+# %% ../../nbs/rewriting/670_paraphraser.ipynb #e911d4a4
 import os
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import compress, islice
+from itertools import islice
 from typing import TYPE_CHECKING, Any, overload
 
-from ..common.errors import InputError, check_range, note
+from ..common.errors import InputError, check_range
 from ..common.progress import progress
 from ..generation.checkpoints import Checkpoint
 from ..generation.sampling import MAX_DRAWS, Draw, Sampling, draw
 from .guards import keeps
 from .pieces import Piece, take_apart
-from .pipeline import STRICTNESS, Request, Results, by_consensus, by_critic
+from .pipeline import DRAWS_PER_PARAPHRASE, STRICTNESS, Request, Results, by_consensus, by_critic
 from .ranking import Paraphrase, check_guards
+from .shortfall import Shortfall
 from .sources import all_sources, as_text
-from .sources import read_sources as read_sources
 from ..training.loop import pick_device
 
 if TYPE_CHECKING:
     from paraphrasing.rewriting.critic import Critic
 
-# %% ../../nbs/rewriting/670_paraphraser.ipynb #0d0be483
+# %% ../../nbs/rewriting/670_paraphraser.ipynb #2b0111e7
+Scored = Iterator[tuple[str, list[Paraphrase]]]
+
+
 def _chunks(texts: Iterable[str], size: int) -> Iterator[list[str]]:
     texts = map(as_text, [texts] if isinstance(texts, str) else texts)
     while chunk := list(islice(texts, size)):
         yield chunk
 
 
-def _confident(source: str, found: list[Paraphrase], threshold: float) -> list[Paraphrase]:
-    if not threshold:
-        return found
-    from paraphrasing.evaluation.protocol import confidences
-
-    return list(compress(found, (value >= threshold for value in confidences(source, [one.text for one in found]))))
-
-
-class _Notes:
-    def __init__(self) -> None:
-        self.inputs, self.found, self.left, self.first = 0, Counter[int](), Counter[str](), dict[str, int]()
-
-    def left_alone(self, why: str) -> None:
-        self.left[why] += 1
-        self.first.setdefault(why, self.inputs + 1)
-
-    def tell(self, n: int) -> None:
-        for why, count in self.left.items():
-            note(f"Did not paraphrase {count:,} sentence(s) {why} (the first is in input {self.first[why]:,}).")
-        if short := (total := self.found.total()) - self.found[n]:
-            one = f"Found {sum(self.found.elements())} of the {n} paraphrase(s) asked for."
-            many = f"{short:,} of {total:,} inputs got fewer than {n} paraphrase(s); {self.found[0]:,} got none."
-            note(one if total == 1 else many)
-
-# %% ../../nbs/rewriting/670_paraphraser.ipynb #344fc616
-Scored = Iterator[tuple[str, list[Paraphrase]]]
-
-
 def _too_long(checkpoint: Checkpoint) -> str:
     return f"of over {checkpoint.preset.max_tokens} tokens"
 
-
-def _raw(paraphraser: "Paraphraser", texts: Iterable[str], request: Request, notes: _Notes) -> Scored:
-    for text, drawn in paraphraser.draw(texts, request.n, request.sampling):
-        if text.strip() and not drawn:
-            notes.left_alone(_too_long(paraphraser.checkpoint))
-        yield text, [Paraphrase(*one[:2]) for one in drawn]
+# %% ../../nbs/rewriting/670_paraphraser.ipynb #c187c759
+def _fits(piece: Piece, checkpoint: Checkpoint) -> bool:
+    [ids] = checkpoint.tokenizer.encode([" ".join(piece.prompt.split())])
+    return len(ids) <= checkpoint.preset.max_tokens
 
 
 def _paraphrase_pieces(paraphraser: "Paraphraser", pieces: Sequence[Piece], request: Request) -> Results:
-    "The paraphrases of those of `pieces` that the model can take."
-    checkpoint = paraphraser.checkpoint
-    pieces = list({piece.source: piece for piece in pieces if piece.prompt}.values())
-    encoded = checkpoint.tokenizer.encode([" ".join(piece.prompt.split()) for piece in pieces])
-    pieces = [piece for piece, ids in zip(pieces, encoded, strict=True) if len(ids) <= checkpoint.preset.max_tokens]
+    distinct = {piece.source: piece for piece in pieces if piece.prompt}.values()
+    pieces = [piece for piece in distinct if _fits(piece, paraphraser.checkpoint)]
     found = Results()
     for start in range(0, len(pieces), paraphraser.chunk):
-        some = pieces[start : start + paraphraser.chunk]
-        if critic := paraphraser.critic:
-            found |= by_critic(paraphraser.fast, critic, some, request)
+        chunk = pieces[start : start + paraphraser.chunk]
+        if paraphraser.critic:
+            found |= by_critic(paraphraser.fast, paraphraser.critic, chunk, request)
         else:
-            found |= by_consensus(paraphraser.fast, some, request)
+            found |= by_consensus(paraphraser.fast, chunk, request)
     return found
 
 
-def _ranked(paraphraser: "Paraphraser", texts: Iterable[str], request: Request, notes: _Notes) -> Scored:
+def _ranked(paraphraser: "Paraphraser", texts: Iterable[str], request: Request, shortfall: Shortfall) -> Scored:
     for chunk in _chunks(texts, paraphraser.chunk):
-        parted = [take_apart(text, paraphraser.checkpoint) for text in chunk]
-        found = _paraphrase_pieces(paraphraser, [piece for text in parted for piece in text.pieces], request)
+        parted = [take_apart(source, paraphraser.checkpoint) for source in chunk]
+        pieces = [piece for text in parted for piece in text.pieces]
+        found = _paraphrase_pieces(paraphraser, pieces, request)
         for source, text in zip(chunk, parted, strict=True):
             for piece in text.pieces:
                 if piece.foreign:
-                    notes.left_alone("in a language that this model does not know")
+                    shortfall.left_alone("in a language that this model does not know")
                 elif piece.prompt and piece.source not in found:
-                    notes.left_alone(_too_long(paraphraser.checkpoint))
-            whole = text.joined([found.get(piece.source, []) for piece in text.pieces])
-            yield source, [Paraphrase(*one) for one in whole if keeps(source, one[0], request.keep)]
+                    shortfall.left_alone(_too_long(paraphraser.checkpoint))
+            joined = text.joined([found.get(piece.source, []) for piece in text.pieces])
+            paraphrases = [Paraphrase(*whole) for whole in joined]
+            yield source, [whole for whole in paraphrases if keeps(source, whole.text, request.keep)]
 
-# %% ../../nbs/rewriting/670_paraphraser.ipynb #6d6faea3
-MAX_N = MAX_DRAWS // 4
-_OWN = ("keep", "draws", "raw", "min_confidence", "quiet", "strictness")  # the options that are not `Sampling`'s
+# %% ../../nbs/rewriting/670_paraphraser.ipynb #f9cb3dca
+def _raw(paraphraser: "Paraphraser", texts: Iterable[str], request: Request, shortfall: Shortfall) -> Scored:
+    for source, drawn in paraphraser.draw(texts, request.n, request.sampling):
+        if source.strip() and not drawn:
+            shortfall.left_alone(_too_long(paraphraser.checkpoint))
+        yield source, [Paraphrase(output.text, output.log_prob) for output in drawn]
 
 
-def _scored(
-    paraphraser: "Paraphraser", texts: Iterable[str], request: Request, raw: bool, least: float, quiet: bool
-) -> Scored:
+def _confident(source: str, found: list[Paraphrase], least: float) -> list[Paraphrase]:
+    from paraphrasing.evaluation.protocol import confidences  # it loads slowly
+
+    scores = confidences(source, [paraphrase.text for paraphrase in found])
+    return [paraphrase for paraphrase, score in zip(found, scores, strict=True) if score >= least]
+
+# %% ../../nbs/rewriting/670_paraphraser.ipynb #1a15c5e9
+MAX_N = MAX_DRAWS // DRAWS_PER_PARAPHRASE
+
+
+def _check(request: Request, raw: bool, min_confidence: float) -> None:
     check_range("-n", request.n, 1, MAX_N)
-    check_range("--min-confidence", least, 0, 100)
+    check_range("--min-confidence", min_confidence, 0, 100)
     check_range("--draws", request.draws, 1, MAX_DRAWS)
     check_range("--strictness", request.strictness, 0, 1)
     if raw and (request.keep or request.draws):
         raise InputError("Raw draws come as they are, so they take neither --keep nor --draws.")
-    notes = _Notes()
-    route = _raw if raw else _ranked
-    for text, found in route(paraphraser, texts, request._replace(every=bool(least)), notes):
-        found = _confident(text, found, least)[: request.n]
-        notes.inputs += 1
-        if text.strip() and not quiet:
-            notes.found[len(found)] += 1
-        yield text, found
-    notes.tell(request.n)
 
-# %% ../../nbs/rewriting/670_paraphraser.ipynb #877f497a
+
+def _scored(
+    paraphraser: "Paraphraser", texts: Iterable[str], request: Request, raw: bool, min_confidence: float, quiet: bool
+) -> Scored:
+    _check(request, raw, min_confidence)
+    shortfall = Shortfall(request.n)
+    route = _raw if raw else _ranked
+    for source, found in route(paraphraser, texts, request, shortfall):
+        if min_confidence:
+            found = _confident(source, found, min_confidence)
+        found = found[: request.n]
+        shortfall.answered(len(found) if source.strip() and not quiet else None)
+        yield source, found
+    shortfall.tell()
+
+# %% ../../nbs/rewriting/670_paraphraser.ipynb #90b10990
+_OPTIONS_OF_SCORED = ("keep", "draws", "raw", "min_confidence", "quiet", "strictness")
+
+
 class Paraphraser:
     "A trained model, ready to paraphrase."
 
@@ -153,7 +144,7 @@ class Paraphraser:
     def draw(
         self, texts: Iterable[str], n: int = 5, sampling: Sampling | None = None
     ) -> Iterator[tuple[str, list[Draw]]]:
-        "Each text with its `n` raw draws, as in the paper: unranked, unguarded, echoes and duplicates left in."
+        "Each text with its `n` raw draws, as in the paper: unranked and unguarded."
         for chunk in _chunks(texts, self.chunk):
             yield from zip(chunk, draw(self.fast, chunk, n, sampling or Sampling()), strict=True)
 
@@ -172,17 +163,23 @@ class Paraphraser:
         keep: Sequence[str] = (),  # Phrases that must come through unchanged
         draws: int | None = None,  # Of z, for each sentence
         sampling: Sampling | None = None,
-        raw: bool = False,  # Give `n` draws as they came, scored by their log-probability
-        min_confidence: float = 0,  # The paper's threshold: the least sentence BLEU against the source, from 0 to 100
+        raw: bool = False,  # `n` draws as they came, scored by log-probability
+        min_confidence: float = 0,  # The least BLEU against the source, 0 to 100
         quiet: bool = False,  # Do not note a shortfall
-        strictness: float | None = None,  # The least chance, from 0 to 1, that the critic must give a paraphrase
+        strictness: float | None = None,  # The critic's least score, from 0 to 1
     ) -> Scored:
         "Each text with its paraphrases and their scores, best first."
         if strictness is not None and (raw or not self.checkpoint.preset.critic):
             unjudged = "raw draws are not judged" if raw else "this model has none"
             raise InputError(f"--strictness moves the critic's bar, and {unjudged}. Leave it out.")
-        phrases = [keep] if isinstance(keep, str) else keep
-        request = Request(n, phrases, draws, sampling or Sampling(), STRICTNESS if strictness is None else strictness)
+        request = Request(
+            n=n,
+            keep=[keep] if isinstance(keep, str) else keep,
+            draws=draws,
+            sampling=sampling or Sampling(),
+            strictness=STRICTNESS if strictness is None else strictness,
+            every=min_confidence > 0,
+        )
         return _scored(self, texts, request, raw, min_confidence, quiet)
 
     @overload
@@ -190,16 +187,21 @@ class Paraphraser:
     @overload
     def __call__(self, texts: Iterable[str], n: int = 5, **options: Any) -> list[list[str]]: ...
     def __call__(self, texts: Iterable[str], n: int = 5, **options: Any) -> list[str] | list[list[str]]:
-        "Up to `n` paraphrases of a text, or a list for each of many. `options` are those of `scored` and `Sampling`."
-        own = {name: options.pop(name) for name in _OWN if name in options}
-        sources, results = all_sources(texts), []
-        with progress(len(sources), "texts", shown=len(sources) > 1 and not own.get("quiet")) as show:
-            for _, found in self.scored(sources, n, sampling=Sampling(**options), **own):
+        """Up to `n` paraphrases of a text, or a list for each of many.
+
+        `options` are those of `scored` and of `Sampling`."""
+        for_scored = {name: options.pop(name) for name in _OPTIONS_OF_SCORED if name in options}
+        sampling = Sampling(**options)
+        sources = all_sources(texts)
+        results = []
+        with_bar = len(sources) > 1 and not for_scored.get("quiet")
+        with progress(len(sources), "texts", with_bar) as show:
+            for _, found in self.scored(sources, n, sampling=sampling, **for_scored):
                 results.append([paraphrase.text for paraphrase in found])
                 show(len(results))
         return results[0] if isinstance(texts, str) else results
 
-# %% ../../nbs/rewriting/670_paraphraser.ipynb #3f58d298
+# %% ../../nbs/rewriting/670_paraphraser.ipynb #3d75dc44
 def loaded(model: Paraphraser | str | os.PathLike[str] | None, device: str) -> Paraphraser:
     "`model` itself if it is a `Paraphraser`, or else the one that it names."
     return model if isinstance(model, Paraphraser) else Paraphraser.load(model, device)
@@ -207,7 +209,7 @@ def loaded(model: Paraphraser | str | os.PathLike[str] | None, device: str) -> P
 
 def generate(
     texts: Any,  # A text, or a list, a data frame or a file's `Path` of them
-    model: Paraphraser | str | os.PathLike[str] | None = None,  # Loaded, or a folder; or the default model
+    model: Paraphraser | str | os.PathLike[str] | None = None,  # Loaded, or its name
     n: int = 5,
     device: str = "auto",
     **options: Any,  # As for calling a `Paraphraser`

@@ -18,7 +18,7 @@ from ..generation.sampling import Draw
 from .guards import GUARDS
 from .pieces import STEPS
 
-# %% ../../nbs/rewriting/630_ranking.ipynb #a4758a80
+# %% ../../nbs/rewriting/630_ranking.ipynb #0389dc09
 def _ngrams(text: str) -> set[tuple[str, ...]]:
     tokens = [*words(text), "."]
     return {tuple(tokens[i : i + n]) for n in range(1, 5) for i in range(len(tokens) - n + 1)}
@@ -27,11 +27,14 @@ def _ngrams(text: str) -> set[tuple[str, ...]]:
 def consensus(source: str, candidates: Sequence[str], draws: Sequence[Draw], rewording: float = 0.5) -> list[float]:
     "A score for each of `candidates`; higher is better."
     counts = Counter(gram for one in draws for gram in _ngrams(one.text))
-    original, total, scores = _ngrams(source), counts.total(), []
+    original = _ngrams(source)
+    total = counts.total()
+    copying_weight = 1.2 * rewording - 0.45
+    scores = []
     for grams in map(_ngrams, candidates):
         agreement = 2 * sum(counts[gram] for gram in grams) / (len(grams) * len(draws) + total)
         copying = 2 * len(grams & original) / (len(grams) + len(original))
-        scores.append(agreement - (1.2 * rewording - 0.45) * copying)
+        scores.append(agreement - copying_weight * copying)
     return scores
 
 # %% ../../nbs/rewriting/630_ranking.ipynb #ebd688de

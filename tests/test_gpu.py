@@ -8,14 +8,13 @@ import torch
 from transformers import AutoConfig, AutoModelForSeq2SeqLM, AutoModelForSequenceClassification, BertTokenizer
 
 from paraphrasing import Paraphraser, train
-from paraphrasing.evaluation.entailment import Entailment
 from paraphrasing.generation import merged
 from paraphrasing.generation.checkpoints import weights
 from paraphrasing.generation.encoders import pad
-from paraphrasing.generation.meaning import Meaning
 from paraphrasing.generation.model import Vocabulary, elbo_terms
 from paraphrasing.generation.presets import PRESETS, model_class
 from paraphrasing.generation.search import Rules, search
+from paraphrasing.rewriting.critic import Critic, load_critic
 from paraphrasing.training.loop import Trainer
 
 pytestmark = [pytest.mark.gpu, pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA GPU")]
@@ -94,17 +93,20 @@ def test_search_agrees(network, beam, shortlist, monkeypatch):
     assert results[1] == pytest.approx(results[0], abs=1e-2)
 
 
-def test_the_meaning_check_agrees(tmp_path):
+def test_the_critic_agrees(tmp_path):
     texts = ["the shop is shut", "the store is closed", "it is open"]
     tokens = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *sorted(set(" ".join(texts).split()))]
     BertTokenizer({token: i for i, token in enumerate(tokens)}).save_pretrained(tmp_path)
     sizes = {"hidden_size": 24, "num_hidden_layers": 1, "intermediate_size": 32, "initializer_range": 0.3}
-    config = AutoConfig.for_model("bert", vocab_size=len(tokens), id2label={0: "other", 1: "entailment"}, **sizes)
-    config.label2id = {"other": 0, "entailment": 1}
+    labels = dict(enumerate(["contradiction", "entailment", "neutral"]))
+    config = AutoConfig.for_model("bert", vocab_size=len(tokens), id2label=labels, **sizes)
+    config.label2id = {name: i for i, name in labels.items()}
     AutoModelForSequenceClassification.from_config(config).save_pretrained(tmp_path)
     pairs = [(one, other) for one in texts for other in texts]
-    exact = Entailment(str(tmp_path), "cpu").chances(pairs)
-    assert len(set(exact)) > 1 and Meaning(str(tmp_path), "cuda").chances(pairs) == pytest.approx(exact, abs=0.02)
+    Critic(str(tmp_path), rank=2).save(tmp_path / "critic")
+    exact = load_critic(tmp_path / "critic", "cpu", exact=True).chances(pairs)
+    assert exact[:, 0].std() > 0
+    torch.testing.assert_close(load_critic(tmp_path / "critic", "cuda").chances(pairs), exact, atol=0.02, rtol=0)
 
 
 def test_a_model_trained_on_the_gpu_paraphrases_on_the_cpu(tmp_path):

@@ -40,6 +40,20 @@ def _four_way_head(backbone: Any) -> nn.Linear:
     head.load_state_dict({"weight": old.weight[rows], "bias": old.bias[rows]})
     return head
 
+# %% ../../nbs/rewriting/640_critic.ipynb #764e6cf5
+def _near_positions_only(attention: Any, arguments: Any, options: Any) -> Any:
+    table = options["rel_embeddings"]  # [2 * farthest, width]
+    farthest = len(table) // 2
+    reach = min(arguments[0].shape[1], farthest)
+    attention.pos_ebd_size = reach
+    return arguments, options | {"rel_embeddings": table[farthest - reach : farthest + reach]}
+
+
+def _trim_positions(backbone: Any) -> None:
+    for module in backbone.modules():
+        if hasattr(module, "pos_ebd_size"):
+            module.register_forward_pre_hook(_near_positions_only, with_kwargs=True)
+
 # %% ../../nbs/rewriting/640_critic.ipynb #67a5563f
 def by_length(lengths: Sequence[int], most_tokens: int) -> Iterator[list[int]]:
     "Positions in `lengths`, shortest first, in batches that hold at most `most_tokens` once padded."
@@ -52,7 +66,7 @@ def by_length(lengths: Sequence[int], most_tokens: int) -> Iterator[list[int]]:
     if batch:
         yield batch
 
-# %% ../../nbs/rewriting/640_critic.ipynb #3a61965c
+# %% ../../nbs/rewriting/640_critic.ipynb #fe4b8eea
 Pairs = Sequence[tuple[str, str]]  # of a source and a candidate
 FORMAT_VERSION = 1
 
@@ -78,6 +92,7 @@ class Critic(nn.Module):
         self.backbone = self.reload()
         self.head = _four_way_head(self.backbone)
         self.backbone.classifier = nn.Identity()
+        _trim_positions(self.backbone)
         add_adapters(self.backbone, rank)
 
     def state_dict(self, *args: Any, **options: Any) -> Any:

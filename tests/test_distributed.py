@@ -56,7 +56,7 @@ def torchrun(folder, processes, stop=-1):
 
 
 def test_two_processes_train_as_one_does_and_resume(tmp_path, monkeypatch):
-    from paraphrasing.generation import loop
+    from paraphrasing.training import loop
 
     gradients, update = [], loop._update
 

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from paraphrasing import InputError, Paraphraser, train
-from paraphrasing.generation import distributed
+from paraphrasing.training import distributed
 from paraphrasing.training.curves import read_log
 from paraphrasing.training.runs import Run
 

@@ -13,89 +13,117 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from .encoders import LSTMState, Tokens, in_working_precision, read
+from paraphrasing.generation.encoders import (
+    LSTMState,
+    Tokens,
+    in_working_precision,
+    read,
+)
 from .model import SVG, Model, Vocabulary
 from .objective import Gaussian, sentence_nll
 
-# %% ../../nbs/generation/130_baselines.ipynb #09131e1e
+# %% ../../nbs/generation/130_baselines.ipynb #1bd881d0
 class _State(NamedTuple):
     states: Tensor  # [rows, source, hidden]
-    mask: Tensor
+    mask: Tensor  # [rows, source]
     h: Tensor  # [rows, layers, hidden]
     c: Tensor
 
-
+# %% ../../nbs/generation/130_baselines.ipynb #14a49210
 class _Attention(nn.Module):
     def __init__(self, hidden: int) -> None:
         super().__init__()
-        self.query, self.key = nn.Linear(hidden, hidden), nn.Linear(hidden, hidden, bias=False)
-        self.score, self.mix = nn.Linear(hidden, 1, bias=False), nn.Linear(2 * hidden, hidden)
+        self.query = nn.Linear(hidden, hidden)
+        self.key = nn.Linear(hidden, hidden, bias=False)
+        self.score = nn.Linear(hidden, 1, bias=False)
+        self.mix = nn.Linear(2 * hidden, hidden)
 
     def forward(self, hidden: Tensor, states: Tensor, mask: Tensor) -> Tensor:
-        scores = self.score((self.query(hidden)[:, :, None] + self.key(states)[:, None]).tanh())[..., 0]
-        context = scores.masked_fill(~mask[:, None], -torch.inf).softmax(2) @ states
+        pairs = self.query(hidden)[:, :, None] + self.key(states)[:, None]
+        scores = self.score(pairs.tanh())[..., 0]  # [rows, time, source]
+        attention = scores.masked_fill(~mask[:, None], -torch.inf).softmax(2)
+        context = attention @ states
         return torch.tanh(self.mix(torch.cat([hidden, context], 2)))
 
+# %% ../../nbs/generation/130_baselines.ipynb #abfef239
+_Layer = Callable[[int, Tensor], tuple[Tensor, LSTMState]]
 
-def _stack(
-    x: Tensor, run: Callable[[int, Tensor], tuple[Tensor, LSTMState]], model: "Seq2Seq"
-) -> tuple[Tensor, Tensor, Tensor]:
-    "The top outputs, and each layer's last h and c, where `run` applies one layer of `model`."
-    skip, last = x, []
+
+def _stack(x: Tensor, run: _Layer, model: "Seq2Seq") -> tuple[Tensor, Tensor, Tensor]:
+    "The top outputs, and each layer's last h and c, where `run` applies one layer."
+    skipped = x
+    last_h = []
+    last_c = []
     for layer in range(len(model.decoder)):
-        x, state = run(layer, model.dropout(x))
-        last.append(torch.stack([torch.cat(part.unbind(), 1) for part in state]))
-        if model.residual and layer % 2:
-            x = skip = x + F.pad(skip, (0, x.shape[2] - skip.shape[2]))
-    h, c = torch.stack(last, 2)
-    return x, h, c
+        x, (h, c) = run(layer, model.dropout(x))
+        last_h.append(torch.cat(h.unbind(), 1))  # both directions, side by side
+        last_c.append(torch.cat(c.unbind(), 1))
+        if model.residual and layer % 2 == 1:
+            x = x + F.pad(skipped, (0, x.shape[2] - skipped.shape[2]))
+            skipped = x
+    return x, torch.stack(last_h, 1), torch.stack(last_c, 1)
 
-# %% ../../nbs/generation/130_baselines.ipynb #8de9b9ff
+# %% ../../nbs/generation/130_baselines.ipynb #560545cc
 class Seq2Seq(Model):
     "An LSTM encoder-decoder, in which each encoder layer starts its decoder layer."
 
     def __init__(
         self,
-        vocabulary: Vocabulary,
-        embedding: int = 300,
-        hidden: int = 600,
-        layers: int = 2,
-        dropout: float = 0.3,
-        attention: bool = False,
-        bidirectional: bool = False,
-        residual: bool = False,
+        vocabulary: Vocabulary,  # Of sources and targets alike
+        embedding: int = 300,  # Width of a word
+        hidden: int = 600,  # Width of each layer's state
+        layers: int = 2,  # Of the encoder, and of the decoder
+        dropout: float = 0.3,  # Before each layer
+        attention: bool = False,  # Attend to the encoder's outputs
+        bidirectional: bool = False,  # Read the source both ways
+        residual: bool = False,  # Add a link around every two layers
     ) -> None:
         super().__init__(vocabulary)
         if layers < 1 or (bidirectional and hidden % 2):
-            raise ValueError("layers must be at least 1, and a two-way encoder's hidden must be even")
-        widths, each_way = [embedding] + [hidden] * (layers - 1), hidden // (1 + bidirectional)
-        self.embed, self.dropout, self.residual = (
-            nn.Embedding(vocabulary.size, embedding),
-            nn.Dropout(dropout),
-            residual,
-        )
+            raise ValueError(
+                "layers must be at least 1, and a two-way encoder's hidden must be even"
+            )
+        widths = [embedding] + [hidden] * (layers - 1)  # of each layer's input
+        each_way = hidden // 2 if bidirectional else hidden
+        self.residual = residual
+        self.embed = nn.Embedding(vocabulary.size, embedding)
+        self.dropout = nn.Dropout(dropout)
         self.encoder = nn.ModuleList(
-            nn.LSTM(w, each_way, batch_first=True, bidirectional=bidirectional) for w in widths
+            nn.LSTM(width, each_way, batch_first=True, bidirectional=bidirectional)
+            for width in widths
         )
-        self.decoder = nn.ModuleList(nn.LSTM(w, hidden, batch_first=True) for w in widths)
-        self.attention, self.output = _Attention(hidden) if attention else None, nn.Linear(hidden, vocabulary.size)
+        self.decoder = nn.ModuleList(
+            nn.LSTM(width, hidden, batch_first=True) for width in widths
+        )
+        self.attention = _Attention(hidden) if attention else None
+        self.output = nn.Linear(hidden, vocabulary.size)
 
     def encode(self, source: Tokens) -> _State:
-        states, h, c = _stack(
-            self.embed(source.ids), lambda i, x: read(cast(nn.LSTM, self.encoder[i]), x, source.lengths), self
-        )
-        return _State(states if self.attention else states[:, :0], source.mask, h, c)
+        def run(layer: int, x: Tensor) -> tuple[Tensor, LSTMState]:
+            return read(cast(nn.LSTM, self.encoder[layer]), x, source.lengths)
+
+        states, h, c = _stack(self.embed(source.ids), run, self)
+        if self.attention is None:
+            states = states[:, :0]  # nothing reads them, so a search need not copy them
+        return _State(states, source.mask, h, c)
 
     def _decode(self, state: _State, previous: Tensor) -> tuple[Tensor, _State]:
-        def run(i: int, x: Tensor) -> tuple[Tensor, LSTMState]:
-            carried = state.h[None, :, i].contiguous(), state.c[None, :, i].contiguous()
-            return cast(tuple[Tensor, LSTMState], self.decoder[i](in_working_precision(x), carried))
+        def run(layer: int, x: Tensor) -> tuple[Tensor, LSTMState]:
+            h = state.h[None, :, layer].contiguous()
+            c = state.c[None, :, layer].contiguous()
+            outputs, (h, c) = self.decoder[layer](in_working_precision(x), (h, c))
+            return outputs, (h, c)
 
         hidden, h, c = _stack(self.embed(previous), run, self)
-        return self.attention(hidden, state.states, state.mask) if self.attention else hidden, state._replace(h=h, c=c)
+        if self.attention is not None:
+            hidden = self.attention(hidden, state.states, state.mask)
+        return hidden, state._replace(h=h, c=c)
 
-    def nll(self, memory: _State, z: Tensor, previous: Tensor, target: Tokens) -> Tensor:
-        return sentence_nll(self.output, self._decode(memory, previous)[0], target.ids, target.mask)
+    def nll(
+        self, memory: _State, z: Tensor, previous: Tensor, target: Tokens
+    ) -> Tensor:
+        hidden, _ = self._decode(memory, previous)
+        return sentence_nll(self.output, hidden, target.ids, target.mask)
 
     def start(self, memory: _State, rows: Tensor, z: Tensor) -> _State:
         return cast(_State, self.select(memory, rows))
@@ -104,9 +132,9 @@ class Seq2Seq(Model):
         hidden, state = self._decode(state, previous[:, None])
         return self.output(hidden[:, 0]).log_softmax(1), state
 
-# %% ../../nbs/generation/130_baselines.ipynb #4de8278d
+# %% ../../nbs/generation/130_baselines.ipynb #4d2c8377
 class VAES(SVG):
-    "VAE-S. Build it with `shared=True`: it has no second encoder of the original to share."
+    "VAE-S. Build it with `shared=True`: it has no second encoder of the original."
 
     def posterior(self, memory: LSTMState, source: Tokens, target: Tokens) -> Gaussian:
         return self.recognition.forward(self.embed(source.ids), source.lengths, None)
@@ -116,7 +144,8 @@ class Unsupervised(VAES):
     "A VAE whose decoder starts from nothing."
 
     def encode(self, source: Tokens) -> LSTMState:
-        nothing = torch.zeros(1, len(source.ids), self.output.in_features, device=self.device)
+        hidden = self.output.in_features
+        nothing = torch.zeros(1, len(source.ids), hidden, device=self.device)
         return nothing, nothing
 
     def proposal(self, memory: LSTMState, source: Tokens) -> Gaussian:

@@ -17,57 +17,90 @@ from .encoders import Recognition, Tokens, read
 from .model import Model, Vocabulary
 from .objective import Gaussian, real_positions, sum_by_sentence
 
-# %% ../../nbs/generation/135_compact.ipynb #c2469b1d
+# %% ../../nbs/generation/135_compact.ipynb #6fae0d56
 class Track(NamedTuple):
     "How the output so far lines up with the source."
 
-    debt: Tensor  # [rows, source]: more writings needed before this token counts as said
+    debt: Tensor  # [rows, source]: writings still needed before this token is said
     follows: Tensor  # [rows, source]: the flag at the last position
 
 
-def start_track(source: Tensor, mask: Tensor) -> Track:
+def start_track(
+    source: Tensor,  # Token ids, [rows, source]
+    mask: Tensor,  # False on padding
+) -> Track:
     "The track of an empty output."
-    return Track((source[:, :, None] == source[:, None]).tril().sum(2) * mask, torch.zeros_like(mask))
+    same = source[:, :, None] == source[:, None]
+    occurrence = same.tril().sum(2)  # 1 for a token's first, 2 for its second, ...
+    return Track(debt=occurrence * mask, follows=torch.zeros_like(mask))
+
+# %% ../../nbs/generation/135_compact.ipynb #450a997b
+_FLAGS = 4
+_WRITTEN = 0
+_UNSAID = 3
 
 
-def alignment_flags(source: Tensor, mask: Tensor, previous: Tensor, track: Track) -> tuple[Tensor, Track]:
-    "The four flags ([rows, time, source, 4]) as `previous` ([rows, time]) is written, and the track after it."
+def alignment_flags(
+    source: Tensor,  # Token ids, [rows, source]
+    mask: Tensor,  # False on padding
+    previous: Tensor,  # The tokens being written, [rows, time]
+    track: Track,  # Of the output before them
+) -> tuple[Tensor, Track]:
+    "The four flags ([rows, time, source, 4]), and the track after `previous`."
     written = (previous[:, :, None] == source[:, None]) & mask[:, None]
-    follows = F.pad(written, (1, -1))
-    followed = torch.cat([track.follows[:, None], follows[:, :-1]], 1)
+    follows = F.pad(written, (1, -1))  # one place further along the source
+    followed = torch.cat([track.follows[:, None], follows[:, :-1]], 1)  # a step ago
+    continues = F.pad(written & followed, (1, -1))
     debt = track.debt[:, None] - written.cumsum(1)
-    flags = torch.stack([written, follows, F.pad(written & followed, (1, -1)), debt > 0], 3)
+    flags = torch.stack([written, follows, continues, debt > 0], 3)
     return flags.float(), Track(debt[:, -1], follows[:, -1])
 
-# %% ../../nbs/generation/135_compact.ipynb #40f86887
+# %% ../../nbs/generation/135_compact.ipynb #c6427512
+_FLAG_GAIN = 2  # A flag is only 0 or 1, and must compete with a whole dot product
+
+
 class Pointer(nn.Module):
     "Attention over the source, the features to write from, and the gate."
 
     def __init__(self, hidden: int, embedding: int, dropout: float) -> None:
         super().__init__()
-        self.query = nn.Linear(hidden, hidden + 4)
-        self.mix = nn.Sequential(nn.Dropout(dropout), nn.Linear(2 * hidden, hidden), nn.GELU())
+        self.query = nn.Linear(hidden, hidden + _FLAGS)
+        self.mix = nn.Sequential(
+            nn.Dropout(dropout), nn.Linear(2 * hidden, hidden), nn.GELU()
+        )
         self.out = nn.Linear(hidden, embedding + 1)
 
-    def forward(self, hidden: Tensor, states: Tensor, mask: Tensor, flags: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-        content, trust = self.query(hidden).split([hidden.shape[2], 4], 2)
-        scores = content @ states.mT * hidden.shape[2] ** -0.25 + 2 * (flags * trust[:, :, None]).sum(3)
-        attention = scores.float().masked_fill(~mask[:, None], -torch.inf).softmax(2)  # [rows, time, source]
+    def forward(
+        self,
+        hidden: Tensor,  # The decoder's outputs, [rows, time, hidden]
+        states: Tensor,  # The encoder's, [rows, source, hidden]
+        mask: Tensor,  # [rows, source]
+        flags: Tensor,  # [rows, time, source, 4]
+    ) -> tuple[Tensor, Tensor, Tensor]:
+        width = hidden.shape[2]
+        query, flag_weights = self.query(hidden).split([width, _FLAGS], 2)
+        by_content = query @ states.mT * width**-0.25
+        by_flags = (flags * flag_weights[:, :, None]).sum(3)
+        scores = by_content + _FLAG_GAIN * by_flags  # [rows, time, source]
+        attention = scores.float().masked_fill(~mask[:, None], -torch.inf).softmax(2)
         out = self.out(self.mix(torch.cat([hidden, attention @ states], 2)))
-        return attention, out[..., 1:], out[..., 0].float().sigmoid()
+        features = out[..., 1:]
+        gate = out[..., 0].float().sigmoid()
+        return attention, features, gate
 
-# %% ../../nbs/generation/135_compact.ipynb #4060e379
+# %% ../../nbs/generation/135_compact.ipynb #4c50717d
+def _pool(chosen: Tensor, states: Tensor) -> Tensor:
+    "A summary of the `states` that `chosen` ([rows, time, source]) flags."
+    scale = chosen.sum(2, keepdim=True).clamp(min=1).rsqrt()
+    return (chosen * scale) @ states
+
+# %% ../../nbs/generation/135_compact.ipynb #c199e405
 class _Memory(NamedTuple):
     ids: Tensor  # [rows, source]
     mask: Tensor
     states: Tensor  # [rows, source, hidden]
     h: Tensor  # [rows, hidden]
     c: Tensor
-
-
-def _pool(weights: Tensor, states: Tensor) -> Tensor:
-    "Sum the `states` that `weights` ([rows, time, source]) flag, scaled so that many weigh little more than one."
-    return weights * weights.sum(2, keepdim=True).clamp(min=1).rsqrt() @ states
 
 
 class _State(NamedTuple):
@@ -82,23 +115,40 @@ class _State(NamedTuple):
 
 
 def _first_state(memory: _Memory, z: Tensor) -> _State:
-    return _State._make([*memory, z, *start_track(memory.ids, memory.mask)])
+    track = start_track(memory.ids, memory.mask)
+    return _State(*memory, z, track.debt, track.follows)
 
-# %% ../../nbs/generation/135_compact.ipynb #80e4ea7f
+# %% ../../nbs/generation/135_compact.ipynb #4283284d
+_MIN_PROBABILITY = 1e-20  # Keeps the logarithm finite
+
+
 class Compact(Model):
     "A conditional VAE with a two-way encoder, attention and copying."
 
     def __init__(
-        self, vocabulary: Vocabulary, embedding: int = 128, hidden: int = 256, latent: int = 8, dropout: float = 0.1
+        self,
+        vocabulary: Vocabulary,  # Of sources and targets alike
+        embedding: int = 128,  # Width of a token
+        hidden: int = 256,  # Width of a state; even
+        latent: int = 8,  # Width of z
+        dropout: float = 0.1,  # Of the embeddings, and before the output
     ) -> None:
         super().__init__(vocabulary, latent)
         if hidden % 2:
-            raise ValueError("hidden must be even, as the encoder's two directions share it")
-        self.embed, self.dropout = nn.Embedding(vocabulary.size, embedding), nn.Dropout(dropout)
+            raise ValueError(
+                "hidden must be even, as the encoder's two directions share it"
+            )
+        each_way = hidden // 2
+        self.embed = nn.Embedding(vocabulary.size, embedding)
         nn.init.normal_(self.embed.weight, std=embedding**-0.5)
+        self.dropout = nn.Dropout(dropout)
         self.bias = nn.Parameter(torch.zeros(vocabulary.size))
-        self.encoder = nn.LSTM(embedding, hidden // 2, batch_first=True, bidirectional=True)
-        self.recognition = Recognition(embedding + 1, hidden // 2, latent, extra=hidden + embedding)
+        self.encoder = nn.LSTM(
+            embedding, each_way, batch_first=True, bidirectional=True
+        )
+        self.recognition = Recognition(
+            embedding + 1, each_way, latent, extra=hidden + embedding
+        )
         self.glance = nn.Linear(2 * hidden, embedding)
         self.decoder = Decoder(2 * embedding, latent, hidden)
         self.pointer = Pointer(hidden, embedding, dropout)
@@ -106,39 +156,68 @@ class Compact(Model):
     def _words(self, ids: Tensor) -> Tensor:
         return self.dropout.forward(self.embed(ids) * self.embed.embedding_dim**0.5)
 
+    def _logits(self, features: Tensor) -> Tensor:
+        return F.linear(features, self.embed.weight, self.bias)
+
     def encode(self, source: Tokens) -> _Memory:
         states, (h, c) = read(self.encoder, self._words(source.ids), source.lengths)
-        return _Memory(source.ids, source.mask, states, torch.cat(h.unbind(), 1), torch.cat(c.unbind(), 1))
+        h = torch.cat(h.unbind(), 1)  # both directions, side by side
+        c = torch.cat(c.unbind(), 1)
+        return _Memory(source.ids, source.mask, states, h, c)
 
     def posterior(self, memory: _Memory, source: Tokens, target: Tokens) -> Gaussian:
-        same = (target.ids[:, :, None] == source.ids[:, None]) & target.mask[:, :, None] & source.mask[:, None]
-        added, dropped = (~same.any(2) & target.mask).float(), (~same.any(1) & source.mask).float()
-        words, forward = self._words(target.ids), slice(self.encoder.hidden_size)
-        state = memory.h[None, :, forward].contiguous(), memory.c[None, :, forward].contiguous()
-        edit = _pool(added[:, None], words)[:, 0], _pool(dropped[:, None], memory.states)[:, 0]
-        return self.recognition.forward(torch.cat([words, added[:, :, None]], 2), target.lengths, state, *edit)
+        same = target.ids[:, :, None] == source.ids[:, None]  # [rows, target, source]
+        same = same & target.mask[:, :, None] & source.mask[:, None]
+        added = (~same.any(2) & target.mask).float()
+        dropped = (~same.any(1) & source.mask).float()
+        words = self._words(target.ids)
+        forward = slice(self.encoder.hidden_size)  # the left-to-right half of a state
+        h = memory.h[None, :, forward].contiguous()
+        c = memory.c[None, :, forward].contiguous()
+        gained = _pool(added[:, None], words)[:, 0]
+        lost = _pool(dropped[:, None], memory.states)[:, 0]
+        marked = torch.cat([words, added[:, :, None]], 2)
+        return self.recognition.forward(marked, target.lengths, (h, c), gained, lost)
 
     def start(self, memory: _Memory, rows: Tensor, z: Tensor) -> _State:
         return _first_state(self.select(memory, rows), z)
 
-    def decode(self, state: _State, previous: Tensor) -> tuple[Tensor, Tensor, Tensor, _State]:
-        "Attention, writing features and gate at each position of `previous` ([rows, time]), and the next state."
-        flags, track = alignment_flags(state.ids, state.mask, previous, Track(state.debt, state.follows))
-        here, unsaid = _pool(flags[..., 0], state.states), _pool(flags[..., 3], state.states)
-        inputs = torch.cat([self._words(previous), self.glance(torch.cat([here, unsaid], 2))], 2)
+    def decode(
+        self,
+        state: _State,  # From `start`, or an earlier call
+        previous: Tensor,  # Token ids, [rows, time]
+    ) -> tuple[Tensor, Tensor, Tensor, _State]:
+        "Attention, writing features and gate at each position, and the next state."
+        track = Track(state.debt, state.follows)
+        flags, track = alignment_flags(state.ids, state.mask, previous, track)
+        here = _pool(flags[..., _WRITTEN], state.states)
+        unsaid = _pool(flags[..., _UNSAID], state.states)
+        words = self._words(previous)
+        glance = self.glance(torch.cat([here, unsaid], 2))
+        inputs = torch.cat([words, glance], 2)
         hidden, (h, c) = self.decoder(inputs, state.z, (state.h[None], state.c[None]))
-        attention, features, gate = self.pointer(hidden, state.states, state.mask, flags)
-        return attention, features, gate, state._replace(h=h[0], c=c[0], debt=track.debt, follows=track.follows)
+        attention, features, gate = self.pointer(
+            hidden, state.states, state.mask, flags
+        )
+        state = state._replace(h=h[0], c=c[0], debt=track.debt, follows=track.follows)
+        return attention, features, gate, state
 
-    def nll(self, memory: _Memory, z: Tensor, previous: Tensor, target: Tokens) -> Tensor:
+    def nll(
+        self, memory: _Memory, z: Tensor, previous: Tensor, target: Tokens
+    ) -> Tensor:
         attention, features, gate, _ = self.decode(_first_state(memory, z), previous)
-        copy = (1 - gate) * (attention * (target.ids[:, :, None] == memory.ids[:, None])).sum(2)
-        at = real_positions(target.mask)
-        logits = F.linear(features.flatten(0, 1)[at], self.embed.weight, self.bias)
-        write = gate.flatten()[at] * (-F.cross_entropy(logits, target.ids.flatten()[at], reduction="none")).exp()
-        return sum_by_sentence(-(write + copy.flatten()[at] + 1e-20).log(), at, target.mask)
+        is_target = target.ids[:, :, None] == memory.ids[:, None]
+        copy = (1 - gate) * (attention * is_target).sum(2)
+        positions = real_positions(target.mask)
+        logits = self._logits(features.flatten(0, 1)[positions])
+        tokens = target.ids.flatten()[positions]
+        write_gate = gate.flatten()[positions]
+        write = write_gate * (-F.cross_entropy(logits, tokens, reduction="none")).exp()
+        probability = write + copy.flatten()[positions] + _MIN_PROBABILITY
+        return sum_by_sentence(-probability.log(), positions, target.mask)
 
     def step(self, state: _State, previous: Tensor) -> tuple[Tensor, _State]:
         attention, features, gate, state = self.decode(state, previous[:, None])
-        write = gate * F.linear(features[:, 0], self.embed.weight, self.bias).softmax(1)
-        return write.scatter_add(1, state.ids, (1 - gate) * attention[:, 0]).log(), state
+        write = gate * self._logits(features[:, 0]).softmax(1)
+        copy = (1 - gate) * attention[:, 0]
+        return write.scatter_add(1, state.ids, copy).log(), state

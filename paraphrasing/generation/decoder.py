@@ -11,31 +11,63 @@ from torch import Tensor, nn
 
 from .encoders import LSTMState, in_working_precision
 
-# %% ../../nbs/generation/115_decoder.ipynb #16fff67c
+# %% ../../nbs/generation/115_decoder.ipynb #b7c86a97
 def _beside(words: Tensor, constant: Tensor) -> Tensor:
     "Join `constant` ([batch, width]) to every step of `words`."
-    return in_working_precision(torch.cat([words, constant[:, None].expand(-1, words.shape[1], -1)], 2))
+    repeated = constant[:, None].expand(-1, words.shape[1], -1)
+    return in_working_precision(torch.cat([words, repeated], 2))
 
+# %% ../../nbs/generation/115_decoder.ipynb #66c87777
+def _projecting_z_once(
+    lstm: nn.LSTM, words: Tensor, z: Tensor, state: LSTMState
+) -> tuple[Tensor, LSTMState]:
+    "What `lstm` gives for `words` with `z` beside each."
+    input_weights, *other_weights = lstm.parameters()
+    for_words, for_z = input_weights.split([words.shape[2], z.shape[1]], 1)
+    narrowed = torch.cat([for_words, for_z @ z.T], 1)
+    outputs, h, c = torch.lstm(
+        _beside(words, torch.eye(len(words))),
+        state,
+        [narrowed, *other_weights],
+        has_biases=True,
+        num_layers=lstm.num_layers,
+        dropout=lstm.dropout,
+        train=lstm.training,
+        bidirectional=False,
+        batch_first=True,
+    )
+    return outputs, (h, c)
 
+# %% ../../nbs/generation/115_decoder.ipynb #385590ea
 class Decoder(nn.Module):
     "LSTM layers over the previous words, with `z` joined to each."
 
-    def __init__(self, embedding: int, latent: int, hidden: int, layers: int = 1, dropout: float = 0.0) -> None:
+    def __init__(
+        self,
+        embedding: int,  # Width of a word
+        latent: int,  # Width of z
+        hidden: int,  # Width of the LSTM's state
+        layers: int = 1,  # Of the LSTM
+        dropout: float = 0.0,  # Between the layers
+    ) -> None:
         super().__init__()
-        self.lstm = nn.LSTM(embedding + latent, hidden, layers, batch_first=True, dropout=dropout * (layers > 1))
+        between = dropout if layers > 1 else 0.0
+        self.lstm = nn.LSTM(
+            embedding + latent, hidden, layers, batch_first=True, dropout=between
+        )
 
-    def forward(self, words: Tensor, z: Tensor, state: LSTMState) -> tuple[Tensor, LSTMState]:
-        "Outputs ([batch, time, hidden]) for embedded `words`, and the next state. A one-layer state starts all layers."
-        lstm, (batch, time, width) = self.lstm, words.shape
-        h, c = (part.expand(lstm.num_layers, -1, -1).contiguous() for part in state)
+    def forward(
+        self,
+        words: Tensor,  # The previous words, embedded: [batch, time, embedding]
+        z: Tensor,  # [batch, latent]
+        state: LSTMState,  # Of every layer, or of one, which then starts them all
+    ) -> tuple[Tensor, LSTMState]:
+        "The outputs ([batch, time, hidden]) and the next state."
+        h, c = (
+            part.expand(self.lstm.num_layers, -1, -1).contiguous() for part in state
+        )
+        batch, time, _ = words.shape
         if words.is_cpu and time > 1 and batch < z.shape[1]:
-            first, *others = lstm.parameters()
-            for_words, for_z = first.split([width, z.shape[1]], 1)
-            weights = [torch.cat([for_words, for_z @ z.T], 1), *others]
-            x = _beside(words, torch.eye(batch))
-            outputs, h, c = torch.lstm(
-                x, (h, c), weights, True, lstm.num_layers, lstm.dropout, self.training, False, True
-            )
-        else:
-            outputs, (h, c) = lstm(_beside(words, z), (h, c))
+            return _projecting_z_once(self.lstm, words, z, (h, c))
+        outputs, (h, c) = self.lstm(_beside(words, z), (h, c))
         return outputs, (h, c)

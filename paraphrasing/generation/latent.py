@@ -17,24 +17,36 @@ from .encoders import pad
 from .objective import Gaussian
 from .sampling import Sampling, search_under
 
-# %% ../../nbs/generation/190_latent.ipynb #ac77f2c3
+# %% ../../nbs/generation/190_latent.ipynb #8282d749
 @torch.no_grad()
-def to_latent(checkpoint: Checkpoint, source: str, paraphrases: Sequence[str]) -> Gaussian:
+def to_latent(
+    checkpoint: Checkpoint,  # The model and its tokenizer
+    source: str,  # The original sentence
+    paraphrases: Sequence[str],  # Other wordings of it
+) -> Gaussian:
     "The posterior of z for each of `paraphrases` of `source`, on the CPU."
     model = checkpoint.model.eval()
-    sources, targets = (
-        pad(checkpoint.tokenizer.encode(texts), model.device) for texts in ([source] * len(paraphrases), paraphrases)
-    )
-    return Gaussian(*(part.cpu() for part in model.posterior(model.encode(sources), sources, targets)))
+    encode = checkpoint.tokenizer.encode
+    sources = pad(encode([source] * len(paraphrases)), model.device)
+    targets = pad(encode(paraphrases), model.device)
+    q = model.posterior(model.encode(sources), sources, targets)
+    return Gaussian(q.mean.cpu(), q.log_var.cpu())
 
-# %% ../../nbs/generation/190_latent.ipynb #8739e0eb
+# %% ../../nbs/generation/190_latent.ipynb #9520e948
 @torch.inference_mode()
-def from_latent(checkpoint: Checkpoint, source: str, z: Tensor) -> list[str]:
+def from_latent(
+    checkpoint: Checkpoint,  # The model and its tokenizer
+    source: str,  # The original sentence
+    z: Tensor,  # [rows, latent]
+) -> list[str]:
     "What the model makes of `source` under each row of `z`."
     model = checkpoint.model.eval()
     if z.shape[1:] != (model.latent,):
-        raise InputError(f"z must have the shape [rows, {model.latent}], not {list(z.shape)}.")
+        wanted = f"[rows, {model.latent}]"
+        raise InputError(f"z must have the shape {wanted}, not {list(z.shape)}.")
     tokens = pad(checkpoint.tokenizer.encode([source]), model.device)
     rows = torch.zeros(len(z), dtype=torch.long, device=model.device)
-    found = search_under(model, model.encode(tokens), tokens, rows, z.to(model.device, torch.float32), Sampling())
-    return [text.strip() for text in checkpoint.tokenizer.decode([one.ids for one in found], source)]
+    z = z.to(model.device, torch.float32)
+    found = search_under(model, model.encode(tokens), tokens, rows, z, Sampling())
+    texts = checkpoint.tokenizer.decode([result.ids for result in found], source)
+    return [text.strip() for text in texts]

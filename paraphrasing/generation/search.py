@@ -13,7 +13,7 @@ from torch import Tensor
 
 from .model import Model, Vocabulary
 
-# %% ../../nbs/generation/170_search.ipynb #512c3a3b
+# %% ../../nbs/generation/170_search.ipynb #de55c480
 class Rules(NamedTuple):
     "The bounds of each search."
 
@@ -21,21 +21,30 @@ class Rules(NamedTuple):
     unknown: Tensor  # [searches]: whether the unknown token is allowed
 
 
-def _forbid(log_probs: Tensor, vocabulary: Vocabulary, rules: Rules, length: int) -> None:
-    "Rule out, in place, what may not follow `length` tokens. `log_probs` is [searches, beams, vocabulary]."
-    ending = log_probs[:, :, vocabulary.end].clamp(min=-1e4)
+_MIN_END_LOG_PROB = -1e4  # Finite, so that an output at its limit can always end
+
+
+def _forbid(
+    log_probs: Tensor,  # [searches, beams, vocabulary]
+    vocabulary: Vocabulary,
+    rules: Rules,
+    length: int,
+) -> None:
+    "Rule out, in place, what may not follow `length` tokens."
+    ending = log_probs[:, :, vocabulary.end].clamp(min=_MIN_END_LOG_PROB)
     log_probs[:, :, [vocabulary.padding, vocabulary.start]] = -torch.inf
     log_probs[~rules.unknown, :, vocabulary.unknown] = -torch.inf
     log_probs[rules.limit == length] = -torch.inf
-    log_probs[:, :, vocabulary.end] = ending if length else -torch.inf
+    log_probs[:, :, vocabulary.end] = ending if length > 0 else -torch.inf
 
-# %% ../../nbs/generation/170_search.ipynb #e068568f
+# %% ../../nbs/generation/170_search.ipynb #27abcf67
 def _sample(log_probs: Tensor, uniform: Tensor, temperature: float) -> Tensor:
     "One token ([rows, 1]) for each row of `log_probs`."
     cumulative = (log_probs / temperature).softmax(1).cumsum(1)
-    return torch.searchsorted(cumulative, (1 - uniform[:, None]) * cumulative[:, -1:])
+    total = cumulative[:, -1:]  # not quite 1, after rounding
+    return torch.searchsorted(cumulative, (1 - uniform[:, None]) * total)
 
-# %% ../../nbs/generation/170_search.ipynb #54798f57
+# %% ../../nbs/generation/170_search.ipynb #ea7c18ac
 class Found(NamedTuple):
     "The result of one search."
 
@@ -44,44 +53,80 @@ class Found(NamedTuple):
     cut: bool  # It reached the length limit
 
 
+class _Best:
+    "The best finished output of each search."
+
+    def __init__(self, limit: Tensor) -> None:
+        self.limits = limit.tolist()
+        self.found = [Found([], -torch.inf, cut=True)] * len(limit)
+        self.scores = torch.full((len(limit),), -torch.inf, device=limit.device)
+
+    def offer(
+        self,
+        live: Tensor,  # Which search each row belongs to
+        prefixes: Tensor,  # [live, beams, time]
+        scores: Tensor,  # [live, beams]; minus infinity for a prefix that has not ended
+    ) -> None:
+        top, beam = scores.max(1)
+        better = top > self.scores[live]
+        self.scores[live] = torch.maximum(top, self.scores[live])
+        searches = live[better].tolist()
+        outputs = prefixes[better, beam[better], 1:-1].tolist()
+        for i, ids, score in zip(searches, outputs, top[better].tolist(), strict=True):
+            self.found[i] = Found(ids, score, cut=len(ids) == self.limits[i])
+
+# %% ../../nbs/generation/170_search.ipynb #da206f78
 @torch.inference_mode()
 def search(
-    model: Model,
+    model: Model,  # In evaluation mode
     state: Any,  # From `model.start`, with one row for each search
-    rules: Rules,
-    beam: int = 1,
-    uniforms: Tensor | None = None,  # [searches, longest limit + 1], from [0, 1): sample, with a beam of 1
+    rules: Rules,  # The bounds of each search
+    beam: int = 1,  # How many prefixes to keep; 1 if sampling
+    uniforms: Tensor | None = None,  # To sample with: [searches, longest limit + 1]
     temperature: float = 1.0,  # Of sampling
 ) -> list[Found]:
     "The best output that each search finds."
-    vocabulary, device, limits = model.vocabulary, rules.limit.device, rules.limit.tolist()
-    found, best = [Found([], -torch.inf, True)] * len(limits), torch.full((len(limits),), -torch.inf, device=device)
-    live, scores = torch.arange(len(limits), device=device), torch.zeros(len(limits), 1, device=device)
-    prefixes = torch.full((len(limits), 1, 1), vocabulary.start, device=device)  # [live, beams, time]
+    vocabulary = model.vocabulary
+    device = rules.limit.device
+    best = _Best(rules.limit)
+    live = torch.arange(len(rules.limit), device=device)  # the searches still going
+    scores = torch.zeros(len(live), 1, device=device)  # [live, beams]
+    prefixes = torch.full((len(live), 1, 1), vocabulary.start, device=device)
     while len(live):
-        searches, beams, length = len(live), prefixes.shape[1], prefixes.shape[2] - 1
+        searches, beams, time = prefixes.shape
+        length = time - 1  # the start token does not count
+
+        # Score every continuation.
         log_probs, state = model.step(state, prefixes[:, :, -1].flatten())
-        totals = log_probs.view(searches, beams, -1)
-        _forbid(totals, vocabulary, Rules(rules.limit[live], rules.unknown[live]), length)
-        totals = totals.add_(scores[:, :, None]).flatten(1)
+        columns = log_probs.shape[1]
+        totals = log_probs.view(searches, beams, columns)
+        _forbid(
+            totals, vocabulary, Rules(rules.limit[live], rules.unknown[live]), length
+        )
+        totals = totals.add_(scores[:, :, None]).flatten(1)  # [live, beams * columns]
+
+        # Choose some, and find the row of the state that each continues.
         if uniforms is None:
             chosen = totals.topk(min(beam, totals.shape[1])).indices
         else:
             chosen = _sample(totals, uniforms[live, length], temperature)
-        parents = chosen // log_probs.shape[1] + beams * torch.arange(searches, device=device)[:, None]
-        scores, tokens = totals.gather(1, chosen), model.tokens(state, parents, chosen % log_probs.shape[1])
+        first_rows = beams * torch.arange(searches, device=device)[:, None]
+        parents = first_rows + chosen // columns
+        tokens = model.tokens(state, parents, chosen % columns)
+        scores = totals.gather(1, chosen)
         prefixes = torch.cat([prefixes.flatten(0, 1)[parents], tokens[:, :, None]], 2)
 
-        ended, which = scores.masked_fill(tokens != vocabulary.end, -torch.inf).max(1)
-        better = ended > best[live]
-        best[live] = torch.maximum(ended, best[live])
-        winners = live[better].tolist(), prefixes[better, which[better], 1:-1].tolist(), ended[better].tolist()
-        for row, ids, score in zip(*winners, strict=True):
-            found[row] = Found(ids, score, length == limits[row])
+        # Set aside those that ended.
+        ended = tokens == vocabulary.end
+        best.offer(live, prefixes, scores.masked_fill(~ended, -torch.inf))
+        scores = scores.masked_fill(ended, -torch.inf)
 
-        scores = scores.masked_fill(tokens == vocabulary.end, -torch.inf)
-        going = scores.max(1).values > best[live]
-        live, scores, prefixes = live[going], scores[going], prefixes[going]
-        if len(live) and (beam > 1 or len(live) < searches):
+        # Go on with the searches that could still do better.
+        going = scores.max(1).values > best.scores[live]
+        live = live[going]
+        scores = scores[going]
+        prefixes = prefixes[going]
+        rows_moved = beam > 1 or len(live) < searches
+        if len(live) and rows_moved:
             state = model.select(state, parents[going].flatten())
-    return found
+    return best.found

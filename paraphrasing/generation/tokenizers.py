@@ -16,61 +16,84 @@ from ..common.hub import from_hub
 from ..common.text import WORD
 from .model import Vocabulary
 
-# %% ../../nbs/generation/140_tokenizers.ipynb #44e057a3
-_SPECIAL = ["<the padding>", "<the start>", "<the end>", "<an unknown word>"]  # in the order of `Vocabulary`
+# %% ../../nbs/generation/140_tokenizers.ipynb #3026e5c5
+_UNKNOWN = "<an unknown word>"
+_SPECIAL = ["<the padding>", "<the start>", "<the end>", _UNKNOWN]  # as in `Vocabulary`
 _PIECES = pre_tokenizers.Split(Regex(rf" ?(?:{WORD}|\S)"), "isolated")
 
-
+# %% ../../nbs/generation/140_tokenizers.ipynb #ba1bbb60
 class Tokenizer:
     "Text to token ids and back."
 
-    def __init__(self, backend: tokenizers.Tokenizer, vocabulary: Vocabulary | None = None) -> None:
+    def __init__(
+        self,
+        backend: tokenizers.Tokenizer,  # Does the cutting
+        vocabulary: Vocabulary | None = None,  # If its special ids are not the usual
+    ) -> None:
         backend.encode_special_tokens = True
-        self.backend, self.vocabulary = backend, vocabulary or Vocabulary(backend.get_vocab_size())
-        self._silent = {id_ for id_, token in backend.get_added_tokens_decoder().items() if token.special} - {
-            self.vocabulary.unknown
-        }
+        self.backend = backend
+        self.vocabulary = vocabulary or Vocabulary(backend.get_vocab_size())
+        added = backend.get_added_tokens_decoder()
+        special = {id_ for id_, token in added.items() if token.special}
+        self._silent = special - {self.vocabulary.unknown}
 
     def encode(self, texts: Sequence[str]) -> list[list[int]]:
         "The ids of each text, closed by the end token."
-        encodings = self.backend.encode_batch_fast([" " + text for text in texts], add_special_tokens=False)
+        spaced = [" " + text for text in texts]
+        encodings = self.backend.encode_batch_fast(spaced, add_special_tokens=False)
         return [[*encoding.ids, self.vocabulary.end] for encoding in encodings]
 
-    def decode(self, outputs: Sequence[Sequence[int]], source: str) -> list[str]:
-        "The text of each of `outputs`. Unknown tokens take the unknown words of their `source`, in order."
-        unknown, encoding = self.vocabulary.unknown, self.backend.encode(" " + source, add_special_tokens=False)
-        spare = [
-            (" " + source)[start:end]
-            for id_, (start, end) in zip(encoding.ids, encoding.offsets, strict=True)
-            if id_ == unknown
-        ]
-        texts = []
-        for ids in outputs:
-            text = self.backend.decode([id_ for id_ in ids if id_ not in self._silent], skip_special_tokens=False)
-            first, *rest = text.split(self.backend.id_to_token(unknown)) if unknown in ids else [text]
-            texts.append(
-                (
-                    first
-                    + "".join(word + after for word, after in zip([*spare, *[""] * len(rest)], rest, strict=False))
-                ).removeprefix(" ")
-            )
-        return texts
+    def decode(
+        self,
+        outputs: Sequence[Sequence[int]],  # Token ids
+        source: str,  # The text that they paraphrase
+    ) -> list[str]:
+        "The text of each of `outputs`. Unknown tokens take `source`'s, in order."
+        unknown_words = self._unknown_words(" " + source)
+        return [self._text(ids, unknown_words).removeprefix(" ") for ids in outputs]
 
-# %% ../../nbs/generation/140_tokenizers.ipynb #c9c6a796
-def train_words(texts: Sequence[str], size: int) -> Tokenizer:
-    "A vocabulary of at most `size` tokens: the commonest words, each seen at least twice."
-    backend = tokenizers.Tokenizer(models.WordLevel(unk_token=_SPECIAL[3]))
-    backend.pre_tokenizer, backend.decoder = _PIECES, decoders.Fuse()
-    trainer = trainers.WordLevelTrainer(vocab_size=size, min_frequency=2, special_tokens=_SPECIAL, show_progress=False)
+    def _unknown_words(self, text: str) -> list[str]:
+        encoding = self.backend.encode(text, add_special_tokens=False)
+        return [
+            text[start:end]
+            for id_, (start, end) in zip(encoding.ids, encoding.offsets, strict=True)
+            if id_ == self.vocabulary.unknown
+        ]
+
+    def _text(self, ids: Sequence[int], unknown_words: list[str]) -> str:
+        written = [id_ for id_ in ids if id_ not in self._silent]
+        text: str = self.backend.decode(written, skip_special_tokens=False)
+        if self.vocabulary.unknown not in ids:
+            return text
+        first, *rest = text.split(self.backend.id_to_token(self.vocabulary.unknown))
+        fillers = iter(unknown_words)
+        return first + "".join(next(fillers, "") + after for after in rest)
+
+# %% ../../nbs/generation/140_tokenizers.ipynb #b98dee21
+def train_words(
+    texts: Sequence[str],  # The training sentences
+    size: int,  # The most tokens to have
+) -> Tokenizer:
+    "A vocabulary of the commonest words, each seen at least twice."
+    backend = tokenizers.Tokenizer(models.WordLevel(unk_token=_UNKNOWN))
+    backend.pre_tokenizer = _PIECES
+    backend.decoder = decoders.Fuse()
+    trainer = trainers.WordLevelTrainer(
+        vocab_size=size, min_frequency=2, special_tokens=_SPECIAL, show_progress=False
+    )
     backend.train_from_iterator((" " + text for text in texts), trainer)
     return Tokenizer(backend)
 
-# %% ../../nbs/generation/140_tokenizers.ipynb #339cb7ad
-def train_subwords(texts: Sequence[str], size: int) -> Tokenizer:
-    "A byte-level BPE vocabulary of at most `size` tokens, and never fewer than the bytes and special tokens."
+# %% ../../nbs/generation/140_tokenizers.ipynb #543e5caf
+def train_subwords(
+    texts: Sequence[str],  # The training sentences
+    size: int,  # The most tokens to have; the bytes and special tokens are always there
+) -> Tokenizer:
+    "A byte-level BPE vocabulary."
     backend = tokenizers.Tokenizer(models.BPE())
     as_bytes = pre_tokenizers.ByteLevel(add_prefix_space=False, use_regex=False)
-    backend.pre_tokenizer, backend.decoder = pre_tokenizers.Sequence([_PIECES, as_bytes]), decoders.ByteLevel()
+    backend.pre_tokenizer = pre_tokenizers.Sequence([_PIECES, as_bytes])
+    backend.decoder = decoders.ByteLevel()
     trainer = trainers.BpeTrainer(
         vocab_size=size,
         min_frequency=2,
@@ -82,19 +105,30 @@ def train_subwords(texts: Sequence[str], size: int) -> Tokenizer:
     return Tokenizer(backend)
 
 
-TOKENIZERS: dict[str, Callable[[Sequence[str], int], Tokenizer]] = {"words": train_words, "subwords": train_subwords}
+TOKENIZERS: dict[str, Callable[[Sequence[str], int], Tokenizer]] = {
+    "words": train_words,
+    "subwords": train_subwords,
+}
 
-# %% ../../nbs/generation/140_tokenizers.ipynb #1e6b4108
+# %% ../../nbs/generation/140_tokenizers.ipynb #fe0a5535
 BACKBONE_ADVICE = "Choose one like BART, T5 or SmolLM2, with a fast tokenizer."
 
 
-def backbone_tokenizer(name: str, revision: str | None = None) -> Tokenizer:
-    "The tokenizer of the Hugging Face model `name`. The end token stands in for a special token that it lacks."
+def backbone_tokenizer(
+    name: str,  # A Hugging Face model, or its folder
+    revision: str | None = None,  # Its commit; the latest by default
+) -> Tokenizer:
+    "The tokenizer that the model `name` was trained with."
     config = from_hub("AutoConfig", name, revision)
-    theirs = from_hub("AutoTokenizer", name, revision)
-    if not hasattr(theirs, "backend_tokenizer") or theirs.eos_token_id is None:
-        raise InputError(f"{name} (of type {config.model_type}) cannot be a backbone. {BACKBONE_ADVICE}")
-    start = config.decoder_start_token_id if config.is_encoder_decoder else theirs.bos_token_id
-    special = [theirs.pad_token_id, start, theirs.eos_token_id, theirs.unk_token_id]
-    special = [theirs.eos_token_id if token is None else token for token in special]
-    return Tokenizer(theirs.backend_tokenizer, Vocabulary(config.vocab_size, *special))
+    pretrained = from_hub("AutoTokenizer", name, revision)
+    if not hasattr(pretrained, "backend_tokenizer") or pretrained.eos_token_id is None:
+        problem = f"{name} (of type {config.model_type}) cannot be a backbone."
+        raise InputError(f"{problem} {BACKBONE_ADVICE}")
+    end = pretrained.eos_token_id
+    start = pretrained.bos_token_id
+    if config.is_encoder_decoder:
+        start = config.decoder_start_token_id
+    special = [pretrained.pad_token_id, start, end, pretrained.unk_token_id]
+    special = [end if token is None else token for token in special]
+    vocabulary = Vocabulary(config.vocab_size, *special)
+    return Tokenizer(pretrained.backend_tokenizer, vocabulary)

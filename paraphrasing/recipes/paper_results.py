@@ -5,13 +5,15 @@
 # %% auto #0
 __all__ = ['comparison']
 
-# %% ../../nbs/recipes/810_paper_results.ipynb #a787aded
-from collections.abc import Sequence
+# %% ../../nbs/recipes/810_paper_results.ipynb #c82653f8
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import polars as pl
 
-# %% ../../nbs/recipes/810_paper_results.ipynb #16341498
+# %% ../../nbs/recipes/810_paper_results.ipynb #304ee3f0
+# The paper's Tables 4 and 5. A line names the data, the model and the search, then
+# gives `_MEASURES` for each of `_ROWS` in turn. Its Quora set of 150K is "all".
 _PAPER = """
 coco seq2seq beam 16.5 15.4 67.1
 coco attention beam 18.6 16.8 63.0
@@ -39,25 +41,47 @@ all vae-svg greedy 25.0 25.1 52.5 30.3 28.5 47.3 30.3 29.2 47.1
 all vae-svg-eq greedy 26.2 25.7 52.1 31.4 29.0 46.8 32.0 30.0 46.1
 all vae-svg-eq beam 37.1 32.0 40.8 38.0 32.9 40.0 38.3 33.6 39.5
 """
-_ROWS, _MEASURES = ("avg", "best_bleu", "best_meteor"), ("bleu", "meteor", "ter")
+_ROWS = ("avg", "best_bleu", "best_meteor")
+_MEASURES = ("bleu", "meteor", "ter")
 
-# %% ../../nbs/recipes/810_paper_results.ipynb #529456b4
-def comparison(results: Sequence[dict[str, Any]]) -> pl.DataFrame:
-    "Every row of `results`, and each split's copy, with the paper's figures beside ours."
-    printed = {tuple(line.split()[:3]): list(map(float, line.split()[3:])) for line in _PAPER.strip().splitlines()}
-    lines = {}
+# %% ../../nbs/recipes/810_paper_results.ipynb #77701fd1
+def _paper_figures() -> dict[tuple[str, str, str, str], list[float]]:
+    "The paper's measures, by data, model, search and row."
+    figures = {}
+    for line in _PAPER.strip().splitlines():
+        data, model, search, *cells = line.split()
+        numbers = [float(cell) for cell in cells]
+        starts = range(0, len(numbers), len(_MEASURES))
+        for row, start in zip(_ROWS, starts, strict=False):
+            figures[data, model, search, row] = numbers[start : start + len(_MEASURES)]
+    return figures
+
+
+def _rows(result: dict[str, Any]) -> Iterator[tuple[str, str, str, dict[str, float]]]:
+    "The model, search, row and scores of each line that `result` gives."
+    yield "copy", "", "avg", result["greedy"]["copy"]
+    rows = _ROWS if result["kl"] else ["avg"]  # with no latent, there is one variant
+    for search in ("greedy", "beam"):
+        for row in rows:
+            yield result["preset"], search, row, result[search][row]
+
+# %% ../../nbs/recipes/810_paper_results.ipynb #963cafd4
+def comparison(
+    results: Sequence[dict[str, Any]],  # From `reproduce`
+) -> pl.DataFrame:
+    "Every row of `results`, and each split's copy, with the paper's figures beside."
+    figures = _paper_figures()
+    unreported = [None] * len(_MEASURES)
+    lines = {}  # by their names, as every result of a split has the same copy
     for result in results:
-        split, preset = result["split"], result["preset"]
-        lines[split, "copy", "", "avg"] = result["greedy"]["copy"], list[float]()
-        for search in ("greedy", "beam"):
-            theirs = printed.get((split.split("-")[-1], preset, search), [])
-            for i, row in enumerate(_ROWS[: 3 if result["kl"] else 1]):
-                lines[split, preset, search, row] = result[search][row], theirs[3 * i : 3 * i + 3]
-    rows = [
-        (*key, *(round(ours[name], 1) for name in _MEASURES), *[*theirs, None, None, None][:3])
-        for key, (ours, theirs) in lines.items()
-    ]
-    schema = dict.fromkeys(["split", "model", "search", "row"], pl.String) | {
-        kind + name: pl.Float64 for kind in ("", "paper ") for name in _MEASURES
-    }
-    return pl.DataFrame(rows, schema=schema, orient="row")
+        split = result["split"]
+        data = split.split("-")[-1]
+        for model, search, row, scores in _rows(result):
+            ours = [round(scores[name], 1) for name in _MEASURES]
+            theirs = figures.get((data, model, search, row), unreported)
+            lines[split, model, search, row] = [*ours, *theirs]
+    names = dict.fromkeys(["split", "model", "search", "row"], pl.String)
+    measures = [*_MEASURES, *(f"paper {name}" for name in _MEASURES)]
+    schema = names | dict.fromkeys(measures, pl.Float64)
+    table = [(*key, *values) for key, values in lines.items()]
+    return pl.DataFrame(table, schema=schema, orient="row")

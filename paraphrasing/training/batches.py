@@ -18,51 +18,82 @@ from ..common.errors import InputError, note
 from ..generation.encoders import Tokens, pad
 from ..generation.tokenizers import Tokenizer
 
-# %% ../../nbs/training/300_batches.ipynb #d0eb6930
+# %% ../../nbs/training/300_batches.ipynb #72b88ae1
+_Pairs = NDArray[np.int64]  # [pairs, 2]: the source's number, then the target's
+
+
+def _within(pairs: _Pairs, lengths: NDArray[np.int64], max_tokens: int) -> _Pairs:
+    kept: _Pairs = pairs[lengths[pairs].max(1) <= max_tokens]
+    too_long = f"a side of over {max_tokens} tokens"
+    if not len(kept):
+        mend = "Split them, or --set max_tokens=N."
+        raise InputError(f"Every pair has {too_long}. {mend}")
+    if len(kept) < len(pairs):
+        note(f"Left out {len(pairs) - len(kept):,} pair(s) with {too_long}.")
+    return kept
+
+# %% ../../nbs/training/300_batches.ipynb #d70ffc27
+_LENGTH_JITTER = (
+    4  # Tokens of noise in a target's length, so that batches differ by epoch
+)
+
+
 class Batches:
     "Length-bucketed batches of `pairs`, epoch after epoch."
 
     def __init__(
         self,
         pairs: pl.DataFrame,  # With `source` and `target` columns
-        tokenizer: Tokenizer,
+        tokenizer: Tokenizer,  # The model's
         size: int,  # Pairs a batch
-        seed: int = 0,
-        reverse: bool = False,
-        balance: bool = False,
+        seed: int = 0,  # Of every epoch's order
+        reverse: bool = False,  # Also use each pair the other way round
+        balance: bool = False,  # One target for each source in an epoch
         max_tokens: int = 128,  # Pairs with a longer side are left out, with a note
     ) -> None:
         texts = pl.concat([pairs["source"], pairs["target"]])
         self.sentences = tokenizer.encode(texts.unique().sort().to_list())
         self.lengths = np.array([len(sentence) for sentence in self.sentences])
-        both = (texts.rank("dense") - 1).to_numpy().reshape(2, -1).T
-        both = both[self.lengths[both].max(1) <= max_tokens]
-        if not len(both):
-            raise InputError(f"Every pair has a side of over {max_tokens} tokens. Split them, or --set max_tokens=N.")
-        if len(both) < len(pairs):
-            note(f"Left out {len(pairs) - len(both):,} pair(s) with a side of over {max_tokens} tokens.")
-        self.pairs = np.concatenate([both, both[:, ::-1]]) if reverse else both  # rows of (source, target) numbers
-        self.size, self.seed, self.balance = size, seed, balance
+        numbers = (texts.rank("dense") - 1).to_numpy()  # places in `self.sentences`
+        self.pairs = _within(numbers.reshape(2, -1).T, self.lengths, max_tokens)
+        if reverse:
+            self.pairs = np.concatenate([self.pairs, self.pairs[:, ::-1]])
+        self.size = size
+        self.seed = seed
+        self.balance = balance
         self.per_epoch = len(self.epoch(0))
 
-    def epoch(self, number: int) -> list[NDArray[np.int64]]:
+    def epoch(self, number: int) -> list[_Pairs]:
         "The batches of one epoch."
         rng = np.random.default_rng([self.seed, number])
         pairs = self.pairs[rng.permutation(len(self.pairs))]
         if self.balance:
-            pairs = pairs[np.unique(pairs[:, 0], return_index=True)[1]]
-        source, target = self.lengths[pairs].T
-        pairs = pairs[np.lexsort([target + 4 * rng.random(len(pairs)), source])]
-        return [pairs[start : start + self.size] for start in rng.permutation(range(0, len(pairs), self.size))]
+            _, first_of_source = np.unique(pairs[:, 0], return_index=True)
+            pairs = pairs[first_of_source]
+        source_length, target_length = self.lengths[pairs].T
+        rough_target_length = target_length + _LENGTH_JITTER * rng.random(len(pairs))
+        pairs = pairs[np.lexsort([rough_target_length, source_length])]
+        starts = rng.permutation(range(0, len(pairs), self.size))
+        return [pairs[start : start + self.size] for start in starts]
 
-    def tensors(self, batch: NDArray[np.int64], device: torch.device | str = "cpu") -> tuple[Tokens, Tokens]:
-        "The padded sources and targets of some rows of `self.pairs`."
-        source, target = (pad([self.sentences[i] for i in side], device) for side in batch.T)
-        return source, target
+    def tensors(
+        self,
+        batch: _Pairs,  # Some rows of `self.pairs`
+        device: torch.device | str = "cpu",  # Where they go
+    ) -> tuple[Tokens, Tokens]:
+        "The padded sources and targets of `batch`."
+        sources = [self.sentences[i] for i in batch[:, 0]]
+        targets = [self.sentences[i] for i in batch[:, 1]]
+        return pad(sources, device), pad(targets, device)
 
-    def starting_at(self, step: int, device: torch.device | str = "cpu") -> Iterator[tuple[Tokens, Tokens]]:
+    def starting_at(
+        self,
+        step: int,  # How many batches to pass over
+        device: torch.device | str = "cpu",  # Where they go
+    ) -> Iterator[tuple[Tokens, Tokens]]:
         "The (source, target) batch of `step`, and those after it without end."
-        first, skip = divmod(step, self.per_epoch)
-        for number in count(first):
-            for batch in self.epoch(number)[skip if number == first else 0 :]:
+        first_epoch, done = divmod(step, self.per_epoch)
+        for number in count(first_epoch):
+            for batch in self.epoch(number)[done:]:
                 yield self.tensors(batch, device)
+            done = 0

@@ -14,24 +14,31 @@ import polars as pl
 
 from ..common.tables import LINE, read_table
 
-# %% ../../nbs/training/360_curves.ipynb #14f9741b
-def read_log(folder: str | os.PathLike[str]) -> pl.DataFrame:
+# %% ../../nbs/training/360_curves.ipynb #9c93d681
+def read_log(
+    folder: str | os.PathLike[str],  # The run's, as given to `train`
+) -> pl.DataFrame:
     "The log of the run in `folder`."
     return read_table(Path(folder, "log.jsonl")).drop(LINE)
 
+# %% ../../nbs/training/360_curves.ipynb #27f97f3a
+_TITLES = {
+    "loss": "Loss a sentence",
+    "kl": "KL a sentence (nats)",
+    "active_units": "Active units",
+    "dev_ibleu": "Dev iBLEU",
+}
 
-def curves(folder: str | os.PathLike[str]) -> alt.ConcatChart:
+
+def curves(
+    folder: str | os.PathLike[str],  # The run's, as given to `train`
+) -> alt.ConcatChart:
     "Loss, KL, active units and dev iBLEU by step."
-    log, panels = read_log(folder), []
-    titles = {
-        "loss": "Loss a sentence",
-        "kl": "KL a sentence (nats)",
-        "active_units": "Active units",
-        "dev_ibleu": "Dev iBLEU",
-    }
-    for column, title in titles.items():
-        chart = alt.Chart(log.select("step", column).drop_nulls(), title=title, width=260, height=130)
-        panels.append(
-            chart.mark_line(point=column == "dev_ibleu").encode(x="step:Q", y=alt.Y(f"{column}:Q", title=None))
-        )
+    log = read_log(folder)
+    panels = []
+    for column, title in _TITLES.items():
+        measured = log.select("step", column).drop_nulls()
+        chart = alt.Chart(measured, title=title, width=260, height=130)
+        line = chart.mark_line(point=column == "dev_ibleu")
+        panels.append(line.encode(x="step:Q", y=alt.Y(f"{column}:Q", title=None)))
     return alt.concat(*panels, columns=2)

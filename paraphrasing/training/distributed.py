@@ -19,7 +19,7 @@ from torch import Tensor, nn
 from ..generation.encoders import Tokens
 from ..generation.model import Model, elbo_terms
 
-# %% ../../nbs/training/305_distributed.ipynb #1a537f52
+# %% ../../nbs/training/305_distributed.ipynb #5a7fc839
 def rank() -> int:
     "This process's number; the first is 0."
     return dist.get_rank() if dist.is_initialized() else 0
@@ -33,11 +33,14 @@ def from_first(value: float) -> float:
     dist.broadcast(shared, 0)
     return shared.item()
 
-
+# %% ../../nbs/training/305_distributed.ipynb #e785753e
 @contextmanager
-def joined(device: torch.device) -> Iterator[None]:
-    "Be one of `torchrun`'s processes, if there are several, for the length of the block."
-    if int(os.environ.get("WORLD_SIZE", 1)) == 1 or dist.is_initialized():
+def joined(
+    device: torch.device,  # The kind of device to train on
+) -> Iterator[None]:
+    "Be one of `torchrun`'s processes, if there are several, during the block."
+    alone = int(os.environ.get("WORLD_SIZE", 1)) == 1
+    if alone or dist.is_initialized():
         yield
         return
     if device.type == "cuda":
@@ -49,32 +52,51 @@ def joined(device: torch.device) -> Iterator[None]:
     finally:
         dist.destroy_process_group()
 
-# %% ../../nbs/training/305_distributed.ipynb #68ef61cb
+# %% ../../nbs/training/305_distributed.ipynb #3b9b0505
+def _whole_batch(local: Tensor) -> Tensor:
+    "The sum of every process's `local`, with a gradient through this one's alone."
+    total = local.detach().clone()
+    dist.all_reduce(total)
+    gradient_only = local - local.detach()  # its value is zero
+    return total + dist.get_world_size() * gradient_only
+
+# %% ../../nbs/training/305_distributed.ipynb #ee00e24f
 class _Terms(nn.Module):
     def __init__(self, model: Model) -> None:
         super().__init__()
         self.model = model
 
-    def forward(self, source: Tokens, target: Tokens, word_dropout: float, noise: Tensor) -> tuple[Tensor, Tensor]:
-        return elbo_terms(self.model, source, target, word_dropout, noise)[:2]
+    def forward(
+        self, source: Tokens, target: Tokens, word_dropout: float, noise: Tensor
+    ) -> tuple[Tensor, Tensor]:
+        terms = elbo_terms(self.model, source, target, word_dropout, noise)
+        return terms.nll, terms.kl
 
 
-def shared_terms(model: Model) -> Callable[[Tokens, Tokens, float, Tensor], tuple[Tensor, Tensor]]:
-    "A function from a batch, word dropout and noise to NLL and KL, whose means are those of the whole batch."
+def _rows_of(tokens: Tokens, rows: slice) -> Tokens:
+    return Tokens(tokens.ids[rows], tokens.mask[rows], tokens.lengths[rows])
+
+# %% ../../nbs/training/305_distributed.ipynb #25d6550c
+def shared_terms(
+    model: Model,  # This process's copy
+) -> Callable[[Tokens, Tokens, float, Tensor], tuple[Tensor, Tensor]]:
+    "A function like `elbo_terms`, whose NLL and KL have the whole batch's means."
     if not dist.is_initialized():
         return _Terms(model)
     module: Any = nn.parallel.DistributedDataParallel(_Terms(model), static_graph=True)
 
-    def terms(source: Tokens, target: Tokens, word_dropout: float, noise: Tensor) -> tuple[Tensor, Tensor]:
-        count, has_rows = dist.get_world_size(), rank() < len(noise)
-        rows = slice(rank(), None, count) if has_rows else slice(1)  # with none of its own, one that counts for nothing
-        nll, kl = module(
-            *(Tokens(*(part[rows] for part in side)) for side in (source, target)), word_dropout, noise[rows]
-        )
-        own = torch.cat([nll[:, None], kl], 1).sum(0, keepdim=True) * has_rows / len(noise)
-        whole = own.detach().clone()
-        dist.all_reduce(whole)
-        whole = whole + count * (own - own.detach())
-        return whole[:, 0], whole[:, 1:]
+    def terms(
+        source: Tokens, target: Tokens, word_dropout: float, noise: Tensor
+    ) -> tuple[Tensor, Tensor]:
+        batch_size = len(noise)
+        has_rows = rank() < batch_size
+        rows = slice(rank(), None, dist.get_world_size()) if has_rows else slice(1)
+        weight = 1.0 if has_rows else 0.0
+        source = _rows_of(source, rows)
+        target = _rows_of(target, rows)
+        nll, kl = module(source, target, word_dropout, noise[rows])
+        sums = torch.cat([nll[:, None], kl], 1).sum(0, keepdim=True)  # [1, 1 + latent]
+        means = _whole_batch(sums * weight / batch_size)
+        return means[:, 0], means[:, 1:]
 
     return terms

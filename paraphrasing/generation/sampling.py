@@ -97,7 +97,7 @@ def search_under(
         )
     return found
 
-# %% ../../nbs/generation/180_sampling.ipynb #4de72cce
+# %% ../../nbs/generation/180_sampling.ipynb #cad14a1e
 Plan = tuple[int, Sampling]  # how many draws, and how
 
 
@@ -107,7 +107,7 @@ def _search_plan(
     "The searches of `plan`, for each of `texts`."
     draws, sampling = plan
     noises = []
-    uniforms = []
+    uniforms: list[Tensor] = []
     for text, limit in zip(texts, _limits(source).tolist(), strict=True):
         noise, uniform = randomness(text, sampling.seed, draws, model.latent, limit + 1)
         if sampling.calm:

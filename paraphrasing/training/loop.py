@@ -96,7 +96,7 @@ def pick_device(
     check_choice("On this machine, --device", name, ["auto", *usable])
     return torch.device(usable[0] if name == "auto" else name)
 
-# %% ../../nbs/training/310_loop.ipynb #5ebf366f
+# %% ../../nbs/training/310_loop.ipynb #351adc9b
 MIN_CPU_BF16_PARAMETERS = 10_000_000  # Narrower layers spend their time on casts
 
 
@@ -105,7 +105,7 @@ def _bf16_pays(model: nn.Module) -> bool:
     if device.type == "cuda":
         return torch.cuda.is_bf16_supported(including_emulation=False)
     if device.type == "cpu" and torch.cpu.get_capabilities().get("avx512_bf16"):
-        size = sum(parameter.numel() for parameter in model.parameters())
+        size: int = sum(parameter.numel() for parameter in model.parameters())
         return size > MIN_CPU_BF16_PARAMETERS
     return False
 

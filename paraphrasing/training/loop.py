@@ -96,16 +96,16 @@ def pick_device(
     check_choice("On this machine, --device", name, ["auto", *usable])
     return torch.device(usable[0] if name == "auto" else name)
 
-# %% ../../nbs/training/310_loop.ipynb #351adc9b
+# %% ../../nbs/training/310_loop.ipynb #2f39bc5f
 MIN_CPU_BF16_PARAMETERS = 10_000_000  # Narrower layers spend their time on casts
 
 
 def _bf16_pays(model: nn.Module) -> bool:
     device = next(model.parameters()).device
     if device.type == "cuda":
-        return torch.cuda.is_bf16_supported(including_emulation=False)
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
     if device.type == "cpu" and torch.cpu.get_capabilities().get("avx512_bf16"):
-        size: int = sum(parameter.numel() for parameter in model.parameters())
+        size = sum(parameter.numel() for parameter in model.parameters())
         return size > MIN_CPU_BF16_PARAMETERS
     return False
 

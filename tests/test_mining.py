@@ -14,10 +14,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from paraphrasing import InputError, Mined, Paraphraser, mine
+from paraphrasing import InputError, Mined, Paraphraser, lookup, mine
 from paraphrasing.common.sample import sample_corpus
 from paraphrasing.mining import corpora
-from paraphrasing.mining.cleaning import clean
+from paraphrasing.mining.cleaning import clean, search_words, variant_key
 from paraphrasing.mining.coherent import coherent
 from paraphrasing.mining.result import FILES
 from paraphrasing.mining.segmentation import segment
@@ -164,8 +164,31 @@ def test_train_takes_a_mined_folder(cli, mined, tmp_path):
     assert "ماذا جرى؟" in Paraphraser.load(tmp_path)("ماذا حدث؟")
 
 
+THINGS = ["C", "C++", "C#", "15", "1.5", "1/5", "1 5", "-15", "15%", "102", "10²"]
+
+
+@pytest.mark.parametrize("key", [variant_key, search_words])
+def test_signs_and_numbers_tell_keys_apart(key):
+    texts = pl.DataFrame({"text": [f"We take {thing} now" for thing in THINGS]})
+    keys = texts.select(key(clean(pl.col("text")))).to_series()
+    dressed = pl.col("text").str.to_lowercase() + "!"
+    assert keys.n_unique() == len(THINGS)
+    assert texts.select(key(clean(dressed))).to_series().equals(keys)
+
+
+def test_signs_and_numbers_tell_sets_apart(tmp_path):
+    rows = [(f"{verb} {thing} now", f"Prends {thing} vite") for thing in THINGS for verb in ("Take", "Pick")]
+    mined = mine(rows * 3, ["en", "fr"], tmp_path)
+    assert len(mined) == len(THINGS)
+    for thing in THINGS:
+        [match] = lookup(mined, f"take {thing.lower()} now")
+        assert [other["text"] for other in match.paraphrases] == [f"Pick {thing} now"]
+    blocked = Mined(tmp_path, block=[("Take 1/5 now", "Prends 1/5 vite")])
+    assert len(blocked.phrases()) == len(mined.phrases()) - 1
+
+
 def test_a_newer_format_is_refused(tmp_path):
-    Path(tmp_path, "report.json").write_text('{"format_version": 3, "langs": ["en", "ar"]}')
+    Path(tmp_path, "report.json").write_text('{"format_version": 4, "langs": ["en", "ar"]}')
     with pytest.raises(InputError, match="Upgrade"):
         Mined(tmp_path)
 

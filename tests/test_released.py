@@ -20,7 +20,7 @@ def test_checkpoints_of_formats_1_and_2_open_and_train_on(tmp_path):
     assert weights(new.checkpoint.model).keys() == weights(old.checkpoint.model).keys()
 
 
-@pytest.mark.parametrize(("version", "question"), [(1, "ماذا حدث?"), (2, "ماذا حدث؟")])
+@pytest.mark.parametrize(("version", "question"), [(1, "ماذا حدث?"), (2, "ماذا حدث؟"), (3, "ماذا حدث؟")])
 def test_a_mined_folder_of_each_format_opens(version, question):
     mined = Mined(RELEASED / f"mined-{version}")
     assert lookup(mined, "ماذا حدث؟")[0].phrase == question

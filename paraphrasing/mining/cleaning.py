@@ -5,12 +5,13 @@
 # %% auto #0
 __all__ = ['only_where', 'clean_lines', 'clean', 'clean_pairs', 'lower', 'plain_words', 'word_key', 'variant_key', 'search_words']
 
-# %% ../../nbs/mining/31_cleaning.ipynb #8607d229
+# %% ../../nbs/mining/31_cleaning.ipynb #c27d9599
 from collections.abc import Callable, Sequence
 
 import polars as pl
 
 from ..common.sentences import ABBREVIATIONS
+from ..common.text import folded
 from .decoding import ENCODED, decode, on_lines_with
 from .markup import MARKED_UP, unmark, without_counterparts
 from .orthography import UNUSUAL, compose, own_letters, small_letters
@@ -20,7 +21,7 @@ def only_where(text: pl.Expr, pattern: str, step: Callable[[pl.Expr], pl.Expr]) 
     "`text`, changed by `step` if it holds `pattern`."
     return step(pl.when(text.str.contains(pattern)).then(text)).fill_null(text)
 
-# %% ../../nbs/mining/31_cleaning.ipynb #7d8d0f16
+# %% ../../nbs/mining/31_cleaning.ipynb #c5d2b607
 _UNIFIED = {
     **{"؟": "?", "،": ",", "؛": ";", "۔": ".", "。": ". ", "、": ", ", "।": ". ", "…": "...", " != ": " ≠ "},
     **{"’": "'", "‘": "'", "`": "'", "´": "'", "–": " - ", "—": " - ", "--": " - ", "‐": "-", "‑": "-", "−": "-"},
@@ -28,7 +29,7 @@ _UNIFIED = {
 _INVISIBLE = r"[[\p{Cf}--\u200c]\u064b-\u065f\u0670\u0640\u06d6-\u06ed\ufe00-\ufe0f]"  # marks, diacritics, tatweel
 _EMOTICON = r"(?:^| )[:;]-?(?:[()]+|[DP](?-u:\b))"  # a Unicode \b would take the regex off its fast engine
 _SYMBOL = r"[^\p{L}\p{M}\p{N}\p{Sc}[\p{Sm}--[~|¬]]°٫٬٪#*^.,;:!?'%&+=/@\u200c\ufffd -]"
-_ORNAMENT = r"(\w(?:[*^]+\w)+|\d(?: [*^] \d+)+|(?-u:\b)[A-GJ]#)|[#*^]"  # the group is what stays
+_ORNAMENT = r"(\w(?:[*^]+\w)+|\d(?: [*^] \d+)+|(?-u:\b)[A-GJcfj]#)|[#*^]"  # the group is what stays
 
 
 def _characters(text: pl.Expr) -> pl.Expr:
@@ -98,7 +99,7 @@ def clean_pairs(pairs: pl.DataFrame, langs: Sequence[str]) -> pl.DataFrame:
     second = without_counterparts(pairs["b"], pairs["a"])
     return pl.DataFrame({"a": clean_lines(first, langs[0]), "b": clean_lines(second, langs[1])})
 
-# %% ../../nbs/mining/31_cleaning.ipynb #72798483
+# %% ../../nbs/mining/31_cleaning.ipynb #8f3ff11a
 _ALIKE = dict(zip("أإآٱةۀىیي٫٬٪٠١٢٣٤٥٦٧٨٩۰۱۲۳۴۵۶۷۸۹", "ااااههييي.,%" + "0123456789" * 2, strict=True))
 _MARKS = {"؟": "?", "？": "?", "،": ",", "؛": ";", "！": "", "¿": "", "¡": ""}
 
@@ -120,13 +121,30 @@ def word_key(word: pl.Expr, lang: str = "") -> pl.Expr:
     return lower(word, lang).str.replace_many(own_letters(lang) | _MARKS | {"!": ""})
 
 
+def _folded(text: pl.Expr) -> pl.Expr:
+    "`folded`, but `10²` does not become `102`."
+    return folded(text.str.replace_all(r"(\d)(\p{No})", "$1 $2"))
+
+
 def variant_key(text: pl.Expr, lang: str = "") -> pl.Expr:
     "The same for a cleaned phrase and its variants in case, spacing, punctuation and spelling."
-    bare = lower(text, lang).str.replace_many(own_letters(lang) | _ALIKE | _MARKS | dict.fromkeys(" '!/\u200c", ""))
-    return bare.str.replace_all(r"[.,:-]+([^\d.,:-]|$)", "$1")
+    text = lower(text, lang).str.replace_many(own_letters(lang) | _ALIKE | _MARKS | dict.fromkeys("'!\u200c", ""))
+    has_number = text.str.contains(r"\d")
+    numeric = pl.when(has_number).then(text)
+    numeric = _folded(numeric) + numeric.str.extract(r"(\??)$")
+    return numeric.fill_null(text.str.replace_many(dict.fromkeys(" /.,:-", "")))
+
+
+_GAP = "␣"  # Holds the place of a space, since folding keeps signs and drops spaces
+
+
+def _folded_words(text: pl.Expr) -> pl.Expr:
+    text = text.str.replace_all(r"[\s\u200c]|([\p{L}\p{M}])\p{P}+\b", "${1}" + _GAP)
+    return _folded(text).str.replace_all(f"[ {_GAP}]+", " ")
 
 
 def search_words(text: pl.Expr, lang: str = "") -> pl.Expr:
-    "The bare words of a cleaned phrase, with one space between each."
-    bare = plain_words(text, lang).str.normalize("NFKD").str.replace_all(r"[\p{Mn}']", "")
-    return bare.str.replace_all(r"[^\p{L}\p{M}\p{N}]+", " ").str.strip_chars()
+    "The bare words, numbers and signs of a cleaned phrase, with one space between each."
+    text = plain_words(text, lang).str.replace_all("'", "", literal=True).str.strip_chars_end("?!؟")
+    text = only_where(text, r"[^\p{L}\p{M} ]", _folded_words)
+    return text.str.normalize("NFKD").str.replace_all(r"\p{Mn}", "").str.strip_chars()

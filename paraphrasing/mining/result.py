@@ -42,8 +42,8 @@ def without_blocked(links: pl.LazyFrame, wrong: pl.DataFrame | None, langs: Sequ
     keys = [_blocking_key("a", langs[0]), _blocking_key("b", langs[1])]
     return links if wrong is None else links.join(wrong.lazy(), on=keys, how="anti", maintain_order="left")
 
-# %% ../../nbs/mining/37a_result.ipynb #5bd90be9
-FORMAT_VERSION = 2
+# %% ../../nbs/mining/37a_result.ipynb #656f6ee0
+FORMAT_VERSION = 3
 FILES = ("paraphrases.jsonl", "links.parquet", "thesaurus.parquet", "spelling.parquet", "report.json")
 
 
@@ -70,7 +70,7 @@ def _open(folder: Path) -> tuple[dict[str, Any], pl.LazyFrame]:
         if (version := report["format_version"]) <= FORMAT_VERSION:
             links = pl.scan_parquet(folder / "links.parquet", glob=False)
             links.collect_schema()
-            if version == 1:
+            if version < FORMAT_VERSION:
                 langs = report["langs"]
                 keys = _search_keys(clean(pl.col("a"), langs[0]), clean(pl.col("b"), langs[1]), langs)
                 links = links.with_columns(**keys)

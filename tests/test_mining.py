@@ -17,10 +17,11 @@ from hypothesis import strategies as st
 from paraphrasing import InputError, Mined, Paraphraser, lookup, mine
 from paraphrasing.common.sample import sample_corpus
 from paraphrasing.mining import corpora
-from paraphrasing.mining.cleaning import clean, search_words, variant_key
+from paraphrasing.mining.cleaning import clean
 from paraphrasing.mining.coherent import coherent
 from paraphrasing.mining.result import FILES
 from paraphrasing.mining.segmentation import segment
+from paraphrasing.mining.variants import search_words, variant_key
 
 LANGS = ["--langs", "en", "ar"]
 

@@ -5,27 +5,41 @@
 # %% auto #0
 __all__ = ['arabic_mends']
 
-# %% ../../nbs/mining/524_arabic.ipynb #7ce5bb75
+# %% ../../nbs/mining/524_arabic.ipynb #dcb58de4
 import re
 from collections.abc import Iterator
 
 import polars as pl
 
-from .cleaning import plain_words
+from .variants import plain_words
 
 # %% ../../nbs/mining/524_arabic.ipynb #e43cda35
-_BOTH_WORDS = re.compile("[وف]?(?:عل|[اإ]ل|لد|[أا]ر|ير|نر|سو|قو|بن|أن|جر|هد|مش|بك|حم|حك|نو|صل|سم)[ىي]")
-_NO_HAMZA = "(?:ست|[^ن]ت).."  # what follows the alef of the verb forms that never have a hamza
+_BOTH_WORDS = re.compile(
+    "[وف]?(?:عل|[اإ]ل|لد|[أا]ر|ير|نر|سو|قو|بن|أن|جر|هد|مش|بك|حم|حك|نو|صل|سم)[ىي]"
+)
+_NO_HAMZA = (
+    "(?:ست|[^ن]ت).."  # what follows the alef of the verb forms that never have a hamza
+)
 _ARTICLE = "(?:[وف]?(?:[بك]?ال|لل))"
 
 
 def _hamza(word: str, known: dict[str, int]) -> Iterator[tuple[str, int]]:
     if start := re.match(f"({_ARTICLE}|و|ب|ل|س)?ا", word):
         prefix, stem = start[1] or "", word[start.end() :]
-        bare = re.sub("(?:وا|ي)?(?:ني|ها|هم|نا|ه)?$", "", stem) if len(stem) > 3 else stem
-        is_verb = any(person + form in known for person in "يت" for form in (stem, bare))
-        command = prefix in ("", "و") and len(stem) > 2 and stem[1] not in "اوي" and is_verb
-        if not command and not re.match(_NO_HAMZA, stem) and (len(prefix) != 1 or len(stem) > 2):
+        bare = (
+            re.sub("(?:وا|ي)?(?:ني|ها|هم|نا|ه)?$", "", stem) if len(stem) > 3 else stem
+        )
+        is_verb = any(
+            person + form in known for person in "يت" for form in (stem, bare)
+        )
+        command = (
+            prefix in ("", "و") and len(stem) > 2 and stem[1] not in "اوي" and is_verb
+        )
+        if (
+            not command
+            and not re.match(_NO_HAMZA, stem)
+            and (len(prefix) != 1 or len(stem) > 2)
+        ):
             yield from ((prefix + alef + stem, 3) for alef in "أإآ")
     if re.match("إ" + _NO_HAMZA, word):
         yield "ا" + word[1:], 3
@@ -35,16 +49,24 @@ def _hamza(word: str, known: dict[str, int]) -> Iterator[tuple[str, int]]:
 
 def _last_letter(word: str, known: dict[str, int]) -> Iterator[tuple[str, int]]:
     stem, last = word[:-1], word[-1]
-    if last == "ه" and re.match(f"{_ARTICLE}...", stem):  # with the article, ه cannot be a pronoun
+    if last == "ه" and re.match(
+        f"{_ARTICLE}...", stem
+    ):  # with the article, ه cannot be a pronoun
         yield stem + "ة", 2
-    elif last == "ه" and len(stem) > 3 and not any(stem + ending in known for ending in ("", "ها", "ك", "هم", "نا")):
+    elif (
+        last == "ه"
+        and len(stem) > 3
+        and not any(stem + ending in known for ending in ("", "ها", "ك", "هم", "نا"))
+    ):
         yield stem + "ة", 5
     elif last == "ة":
         yield stem + "ه", 30
     elif last == "ى" and not _BOTH_WORDS.fullmatch(word):
         yield stem + "ي", 10
     elif (
-        last == "ي" and not _BOTH_WORDS.fullmatch(word) and not re.match("[وفسل]?ت|ا[^ل]", word)
+        last == "ي"
+        and not _BOTH_WORDS.fullmatch(word)
+        and not re.match("[وفسل]?ت|ا[^ل]", word)
     ):  # not said to a woman
         yield stem + "ى", 20
 
@@ -59,7 +81,10 @@ def arabic_mends(counts: pl.DataFrame) -> dict[str, str]:
             for rival, margin in rule(word, known)
         )
         if rivals:
-            (count, margin, best), second = rivals[-1], rivals[-2][0] if len(rivals) > 1 else 0
+            (count, margin, best), second = (
+                rivals[-1],
+                rivals[-2][0] if len(rivals) > 1 else 0,
+            )
             if count >= margin * known[word] and count >= 10 * second:
                 mends[word] = best
     return mends

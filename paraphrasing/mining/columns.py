@@ -35,7 +35,10 @@ def _language_column(names: Sequence[str], lang: str) -> str | None:
     language = "|".join(map(re.escape, {base(lang), NAMES.get(base(lang), lang)}))
     region = r"([-_.]\w+| \w\w){0,2}( ?\(.*\))?" if base(lang) == lang.lower() else ""
     word = "(text|sentence|source|target|translation|src|tgt)"
-    loose = re.compile(rf"({word}[-_. ])?({re.escape(lang)}|{language}){region}([-_. ]{word})?", re.IGNORECASE)
+    loose = re.compile(
+        rf"({word}[-_. ])?({re.escape(lang)}|{language}){region}([-_. ]{word})?",
+        re.IGNORECASE,
+    )
     exact = [name for name in names if column_key(name) == column_key(lang)]
     found = exact or [name for name in names if loose.fullmatch(name.strip())]
     return found[0] if len(found) == 1 else None
@@ -48,19 +51,28 @@ def language_columns(names: Sequence[str], langs: Sequence[str]) -> list[str]:
 
 # %% ../../nbs/mining/539_columns.ipynb #312e3a3a
 def _flat(chunk: pl.DataFrame, table: Table) -> pl.DataFrame:
-    if chunk.columns[1:] == ["sentences"] and isinstance(chunk["sentences"].dtype, pl.List):
+    if chunk.columns[1:] == ["sentences"] and isinstance(
+        chunk["sentences"].dtype, pl.List
+    ):
         width = max(2, *chunk["sentences"].list.len().drop_nulls())
-        cells = {str(i + 1): pl.col("sentences").list.get(i, null_on_oob=True) for i in range(width)}
+        cells = {
+            str(i + 1): pl.col("sentences").list.get(i, null_on_oob=True)
+            for i in range(width)
+        }
         return chunk.select(LINE, **cells)
     if not (column := find_column(chunk, "translation", "translations")):
         return chunk
     if isinstance(chunk[column].dtype, pl.Struct):
         return chunk.select(LINE, column).unnest(column)
     if (
-        chunk[column].dtype == pl.String and chunk[column].str.contains(r'^\{(".*)?\}$').all()
+        chunk[column].dtype == pl.String
+        and chunk[column].str.contains(r'^\{(".*)?\}$').all()
     ):  # objects with other keys
         name = table_name(table)
-        objects = [(line, parse_json(text or "{}", name, line)) for line, text in chunk.select(LINE, column).rows()]
+        objects = [
+            (line, parse_json(text or "{}", name, line))
+            for line, text in chunk.select(LINE, column).rows()
+        ]
         return records_frame(objects, name)
     return chunk
 
@@ -71,20 +83,28 @@ _KEY = r"^([!-~\p{Latin}]*[\p{Latin}0-9])?$"
 def _starts_with_sentences(chunk: pl.DataFrame, could_be_header: bool) -> bool:
     if chunk.width < 3:
         return False
-    keys = chunk.select(pl.col("1", "2").cast(str).fill_null("").str.strip_chars().str.contains(_KEY))
+    keys = chunk.select(
+        pl.col("1", "2").cast(str).fill_null("").str.strip_chars().str.contains(_KEY)
+    )
     if could_be_header and all(keys.row(0)):
         return False
     return chunk.width == 3 or not (keys["1"].all() or keys["2"].all())
 
 
-def _columns(chunk: pl.DataFrame, table: Table, langs: Sequence[str], reading: Reading) -> list[str]:
+def _columns(
+    chunk: pl.DataFrame, table: Table, langs: Sequence[str], reading: Reading
+) -> list[str]:
     if reading.columns:
         return reading.chosen(chunk, table)
     if columns := language_columns(chunk.columns[1:], langs):
         return columns
-    if (source := find_column(chunk, "source")) and (target := find_column(chunk, "target")):
+    if (source := find_column(chunk, "source")) and (
+        target := find_column(chunk, "target")
+    ):
         return [source, target]
-    if is_headerless(chunk) and _starts_with_sentences(chunk, is_file(table) and reading.header == "auto"):
+    if is_headerless(chunk) and _starts_with_sentences(
+        chunk, is_file(table) and reading.header == "auto"
+    ):
         return ["1", "2"]
     problem = f"cannot tell which columns hold {' and '.join(langs)}. {describe_columns(chunk)}"
     mend = "Name them after the languages, choose them with --columns, or give both files of a Moses pair."
@@ -94,23 +114,34 @@ def _columns(chunk: pl.DataFrame, table: Table, langs: Sequence[str], reading: R
 def _side(chunk: pl.DataFrame, column: str, table: Table) -> pl.Series:
     texts = chunk.get_column(column, default=pl.Series([None] * len(chunk)))
     if not is_plain(texts.dtype):
-        raise InputError(f"{table_name(table)}: the column {column!r} holds {texts.dtype}. Choose text with --columns.")
+        raise InputError(
+            f"{table_name(table)}: the column {column!r} holds {texts.dtype}. Choose text with --columns."
+        )
     return texts.cast(str).fill_null("")
 
 
-def table_pairs(table: Table, langs: Sequence[str], reading: Reading) -> Iterator[pl.DataFrame]:
+def table_pairs(
+    table: Table, langs: Sequence[str], reading: Reading
+) -> Iterator[pl.DataFrame]:
     "The line pairs of `table`, some at a time, as columns `a` and `b`."
 
     def is_header(cells: Sequence[str]) -> bool:
-        return bool(language_columns(cells, langs)) or names_columns(cells, [["source", "target"]])
+        return bool(language_columns(cells, langs)) or names_columns(
+            cells, [["source", "target"]]
+        )
 
-    chunks = (_flat(chunk, table) for chunk in table_chunks(table, reading.headers(is_header), reading))
+    chunks = (
+        _flat(chunk, table)
+        for chunk in table_chunks(table, reading.headers(is_header), reading)
+    )
     if (first := next(chunks, None)) is None:
         return
     columns = _columns(first, table, langs, reading)
     read = empty = 0
     for chunk in chain([first], chunks):
-        pairs = pl.DataFrame({"a": _side(chunk, columns[0], table), "b": _side(chunk, columns[1], table)})
+        pairs = pl.DataFrame(
+            {"a": _side(chunk, columns[0], table), "b": _side(chunk, columns[1], table)}
+        )
         read += len(pairs)
         empty += len(pairs.filter(pl.any_horizontal(pl.all().str.strip_chars() == "")))
         yield pairs

@@ -25,16 +25,27 @@ from .tmx import read_tmx
 
 # %% ../../nbs/mining/545_corpora.ipynb #082deb70
 def _ends_in(file: File, lang: str) -> bool:
-    return bool(re.search(rf"(^|\W){re.escape(standard_code(lang))}(\.txt)?(\.gz)?$", standard_code(str(file))))
+    return bool(
+        re.search(
+            rf"(^|\W){re.escape(standard_code(lang))}(\.txt)?(\.gz)?$",
+            standard_code(str(file)),
+        )
+    )
 
 
 def _in_order(files: Sequence[File], langs: Sequence[str]) -> Sequence[File]:
     for file in files:
-        if foreign_letter(code := kind(file)[1:]) and base(code) not in map(base, langs):
+        if foreign_letter(code := kind(file)[1:]) and base(code) not in map(
+            base, langs
+        ):
             raise InputError(
                 f"{file} is named as {code}, which is not in --langs {' '.join(langs)}. Change one of them."
             )
-    return files[::-1] if _ends_in(files[0], langs[1]) or _ends_in(files[1], langs[0]) else files
+    return (
+        files[::-1]
+        if _ends_in(files[0], langs[1]) or _ends_in(files[1], langs[0])
+        else files
+    )
 
 
 class _Half:
@@ -61,10 +72,14 @@ class _Half:
         return taken
 
 # %% ../../nbs/mining/545_corpora.ipynb #a40f1087
-_SHARD_LINES = 150_000  # With fewer in hand, more are read, or a remnant would be a shard
+_SHARD_LINES = (
+    150_000  # With fewer in hand, more are read, or a remnant would be a shard
+)
 
 
-def _moses(files: Sequence[File], langs: Sequence[str], encoding: str) -> Iterator[pl.DataFrame]:
+def _moses(
+    files: Sequence[File], langs: Sequence[str], encoding: str
+) -> Iterator[pl.DataFrame]:
     files = _in_order(files, langs)
     first, second = (_Half(file, encoding) for file in files)
     while True:
@@ -78,8 +93,12 @@ def _moses(files: Sequence[File], langs: Sequence[str], encoding: str) -> Iterat
         while half.read():
             half.held = half.held.clear()
     if first.lines != second.lines and first.last_with_text != second.last_with_text:
-        lengths = f"{files[0]} has {first.lines:,} lines and {files[1]} has {second.lines:,}"
-        raise InputError(f"{lengths}. The two files of a Moses pair must match line for line.")
+        lengths = (
+            f"{files[0]} has {first.lines:,} lines and {files[1]} has {second.lines:,}"
+        )
+        raise InputError(
+            f"{lengths}. The two files of a Moses pair must match line for line."
+        )
 
 # %% ../../nbs/mining/545_corpora.ipynb #d15ed8d6
 OPUS = "https://object.pouta.csc.fi"
@@ -87,25 +106,50 @@ OPUS = "https://object.pouta.csc.fi"
 
 def _archive(path: Any, langs: Sequence[str]) -> list[File]:
     members = zip_members(path)
-    files = [file for lang in langs for file in members if standard_code(kind(file)[1:]) == standard_code(lang)]
+    files = [
+        file
+        for lang in langs
+        for file in members
+        if standard_code(kind(file)[1:]) == standard_code(lang)
+    ]
     if len(files) != 2:
         held = ", ".join(member.name for member in members[:8])
-        raise InputError(f"{path} needs one .{langs[0]} and one .{langs[1]} file. It holds: {held}. Check --langs.")
+        raise InputError(
+            f"{path} needs one .{langs[0]} and one .{langs[1]} file. It holds: {held}. Check --langs."
+        )
     return list(files)
 
 
-def read_corpus(corpus: Table, langs: Sequence[str], reading: Reading | None = None) -> Iterator[pl.DataFrame]:
+def read_corpus(
+    corpus: Table, langs: Sequence[str], reading: Reading | None = None
+) -> Iterator[pl.DataFrame]:
     "The line pairs of `corpus`, some at a time, as columns `a` and `b`."
     reading = reading or Reading()
     if isinstance(corpus, list | tuple) and corpus and all(map(is_file, corpus)):
         if len(corpus) > 2:
-            raise InputError(f"Give one corpus, or the two files of a Moses pair, not {len(corpus)} files.")
-        return _moses(corpus, langs, reading.encoding) if len(corpus) == 2 else read_corpus(corpus[0], langs, reading)
-    if isinstance(corpus, str) and not Path(corpus).exists() and (named := re.fullmatch(r"([\w-]+)@([\w.-]+)", corpus)):
+            raise InputError(
+                f"Give one corpus, or the two files of a Moses pair, not {len(corpus)} files."
+            )
+        return (
+            _moses(corpus, langs, reading.encoding)
+            if len(corpus) == 2
+            else read_corpus(corpus[0], langs, reading)
+        )
+    if (
+        isinstance(corpus, str)
+        and not Path(corpus).exists()
+        and (named := re.fullmatch(r"([\w-]+)@([\w.-]+)", corpus))
+    ):
         corpus = download_corpus(OPUS, named[1], named[2], langs)
     suffix = kind(str(corpus)) if is_file(corpus) else ""
     if suffix == ".zip":
         return _moses(_archive(corpus, langs), langs, reading.encoding)
     if standard_code(suffix[1:]) in map(standard_code, langs):
-        raise InputError(f"{corpus} is one half of a Moses pair. Give the other file too.")
-    return read_tmx(str(corpus), langs, reading.encoding) if suffix == ".tmx" else table_pairs(corpus, langs, reading)
+        raise InputError(
+            f"{corpus} is one half of a Moses pair. Give the other file too."
+        )
+    return (
+        read_tmx(str(corpus), langs, reading.encoding)
+        if suffix == ".tmx"
+        else table_pairs(corpus, langs, reading)
+    )

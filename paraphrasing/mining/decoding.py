@@ -16,7 +16,9 @@ from ftfy import fix_encoding
 from .languages import for_language
 
 # %% ../../nbs/mining/504_decoding.ipynb #93ab6802
-def on_lines_with(lines: pl.Series, pattern: str, step: Callable[[pl.Series], pl.Series]) -> pl.Series:
+def on_lines_with(
+    lines: pl.Series, pattern: str, step: Callable[[pl.Series], pl.Series]
+) -> pl.Series:
     "`lines`, of which those that hold `pattern` are changed by `step`."
     found = lines.str.contains(pattern).arg_true()
     return lines.clone().scatter(found, step(lines[found])) if len(found) else lines
@@ -24,7 +26,9 @@ def on_lines_with(lines: pl.Series, pattern: str, step: Callable[[pl.Series], pl
 
 def in_python(repair: Callable[[str], str]) -> Callable[[pl.Series], pl.Series]:
     "A step that calls `repair` on each line."
-    return lambda lines: pl.Series([repair(line) for line in lines.to_list()], dtype=pl.String)
+    return lambda lines: pl.Series(
+        [repair(line) for line in lines.to_list()], dtype=pl.String
+    )
 
 # %% ../../nbs/mining/504_decoding.ipynb #6d6fcdf2
 def _continuation(encoding: str) -> str:
@@ -79,4 +83,6 @@ def decode(lines: pl.Series, lang: str) -> pl.Series:
     "`lines` in `lang` as they were first written. Only a line that holds `ENCODED` can change."
     lines = on_lines_with(lines, _ENTITY, _unescaped)
     lines = on_lines_with(lines, _MOJIBAKE, in_python(fix_encoding))
-    return on_lines_with(lines, _TOKENISED, lambda tokenised: _rejoined(tokenised, lang))
+    return on_lines_with(
+        lines, _TOKENISED, lambda tokenised: _rejoined(tokenised, lang)
+    )

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['WordLinks']
 
-# %% ../../nbs/mining/570_evidence.ipynb #3e90da1e
+# %% ../../nbs/mining/570_evidence.ipynb #fd79377e
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
@@ -16,69 +16,134 @@ from scipy.sparse import csr_array
 from scipy.special import expit
 
 from ..common.text import WORD
-from .cleaning import plain_words
+from .segmentation import LENGTH_SLACK
+from .variants import plain_words
 
-# %% ../../nbs/mining/570_evidence.ipynb #b6f44373
-_COLUMNS = 1 << 21
+# %% ../../nbs/mining/570_evidence.ipynb #fb596b47
+_STEM_LETTERS = 5
+_COLUMNS = 1 << 21  # Enough that two common stems seldom share one
+_ARABIC_ARTICLE = r"(^|\W)(?:[وف]?[بك]?ال|لل)(\w\w)"
 
 
+def _stem_columns(tokens: pl.Series) -> pl.Series:
+    "For each of `tokens`, a list of the columns of its stems."
+    words = plain_words(pl.first()).str.replace_all(_ARABIC_ARTICLE, "$1$2")
+    column = pl.element().str.head(_STEM_LETTERS).hash() % _COLUMNS
+    columns = words.str.extract_all(WORD).list.eval(column)
+    return tokens.to_frame().select(columns).to_series()
+
+# %% ../../nbs/mining/570_evidence.ipynb #2071f45f
 def _ones(lists: pl.Series, columns: pl.Series, width: int) -> csr_array:
-    starts = np.pad(lists.list.len().cum_sum().to_numpy().astype(np.int32), (1, 0))
-    return csr_array(
-        (np.ones(len(columns), np.float32), columns.to_numpy().astype(np.int32), starts), shape=(len(lists), width)
-    )
+    "A row for each of `lists`, with a 1 in the column of each of its items."
+    ends = lists.list.len().cum_sum().to_numpy().astype(np.int32)
+    starts = np.pad(ends, (1, 0))
+    ones = np.ones(len(columns), np.float32)
+    indices = columns.to_numpy().astype(np.int32)
+    return csr_array((ones, indices, starts), shape=(len(lists), width))
 
 
 def _rows(phrases: pl.Series) -> csr_array:
     "A row for each phrase, with a 1 for each of its stems."
-    spaced = phrases.str.split(" ")
-    flat = spaced.explode()
-    keys = flat.hash()
-    first = keys.arg_unique()
-    words = plain_words(pl.first()).str.replace_all(r"(^|\W)(?:[وف]?[بك]?ال|لل)(\w\w)", "$1$2").str.extract_all(WORD)
-    stems = flat[first].to_frame().select(words.list.eval(pl.element().str.head(5).hash() % _COLUMNS)).to_series()
-    which = keys.replace_strict(keys[first], np.arange(len(first)), return_dtype=pl.Int32)
-    return (_ones(spaced, which, len(first)) @ _ones(stems, stems.explode().drop_nulls(), _COLUMNS)).sign()
+    token_lists = phrases.str.split(" ")
+    tokens = token_lists.explode()
+    hashes = tokens.hash()
+    distinct = hashes.arg_unique()
+    numbers = np.arange(len(distinct))
+    token_ids = hashes.replace_strict(hashes[distinct], numbers, return_dtype=pl.Int32)
+    stems = _stem_columns(tokens[distinct])
+    phrases_by_tokens = _ones(token_lists, token_ids, len(distinct))
+    tokens_by_stems = _ones(stems, stems.explode().drop_nulls(), _COLUMNS)
+    return (phrases_by_tokens @ tokens_by_stems).sign()
 
-# %% ../../nbs/mining/570_evidence.ipynb #c1261f74
-def _both(work: Callable[[int], Any]) -> list[Any]:
-    "`work` for sides 0 and 1 at once. SciPy and Polars both let go of Python's lock."
-    with ThreadPoolExecutor(2) as pool:
-        return list(pool.map(work, (0, 1)))
+# %% ../../nbs/mining/570_evidence.ipynb #75ba1ee1
+_MIN_MEETINGS = 3  # Links that hold both words
+_MIN_DICE = 0.1
+_MIN_LIFT = 3  # Times as often as they would meet by chance
+
+
+def _partners(sides: Sequence[csr_array], occurrences: Sequence[Any]) -> csr_array:
+    "A 1 for each word of the first side and each of its partners in the second."
+    meetings = (sides[0].T @ sides[1]).tocoo()
+    n_both = meetings.data
+    n_first = occurrences[0][meetings.row]
+    n_second = occurrences[1][meetings.col]
+    n_links = float(sides[0].shape[0])
+    close = (
+        (n_both >= _MIN_MEETINGS)
+        & (n_both >= _MIN_DICE / 2 * (n_first + n_second))
+        & (n_both * n_links >= _MIN_LIFT * n_first * n_second)
+    )
+    ones = np.ones(close.sum(), np.float32)
+    places = (meetings.row[close], meetings.col[close])
+    return csr_array((ones, places), shape=meetings.shape)
+
+# %% ../../nbs/mining/570_evidence.ipynb #2aa53a5c
+_MIN_BENEFIT = 0.3  # So a link with no evidence either way is trusted, just
+_FREE_RATIO = 0.25  # Good translations differ this much in log length
+_LENGTH_PENALTY = 6  # For each unit of log length beyond that
+_HALF_CERTAIN = 1000  # With so few links, the penalty counts half
 
 
 def _log_ratio(links: pl.DataFrame) -> pl.Series:
-    return ((links["a"].str.len_chars() + 4) / (links["b"].str.len_chars() + 4)).log()
+    first, second = (links[side].str.len_chars() + LENGTH_SLACK for side in "ab")
+    return (first / second).log()
 
 
+def _word_weights(partnered: csr_array, occurrences: Any) -> Any:
+    share = partnered.sum(0) / (occurrences + 2.0)
+    return -np.log1p(-share)
+
+
+def _both(work: Callable[[int], Any]) -> list[Any]:
+    "`work` for sides 0 and 1 at once. SciPy and Polars let go of Python's lock."
+    with ThreadPoolExecutor(2) as pool:
+        return list(pool.map(work, (0, 1)))
+
+# %% ../../nbs/mining/570_evidence.ipynb #31389469
 class WordLinks:
     "What a sample of links teaches about words."
 
-    def __init__(self, sample: pl.DataFrame) -> None:
-        sides = _both(lambda i: _rows(sample["ab"[i]]))
-        seen, met = [rows.sum(0).astype(float) for rows in sides], (sides[0].T @ sides[1]).tocoo()
-        one, other = seen[0][met.row], seen[1][met.col]
-        close = (
-            (met.data >= 3) & (met.data >= 0.05 * (one + other)) & (met.data * float(len(sample)) >= 3 * one * other)
-        )
-        partners = csr_array((np.ones(close.sum(), np.float32), (met.row[close], met.col[close])), shape=met.shape)
-        self.usual_ratio, self.certainty = _log_ratio(sample).median() or 0.0, len(sample) / (len(sample) + 1000)
-        self.partners = [partners.T.tocsr(), partners]  # from the other side's words to this side's
-        found = self._found(sides)
-        self.weight = [-np.log1p(-rows.sum(0) / (n + 2.0)) for rows, n in zip(found, seen, strict=True)]
-        self.benefit = 0.3 + max(0.0, pl.Series(self._evidence(sample, sides, found)).quantile(0.25) or 0.0)
+    def __init__(
+        self,
+        sample: pl.DataFrame,  # Links to learn from, as columns `a` and `b`
+    ) -> None:
+        sides = _both(lambda side: _rows(sample["ab"[side]]))
+        occurrences = [rows.sum(0).astype(float) for rows in sides]
+        partners = _partners(sides, occurrences)
+        self.partners = [partners.T.tocsr(), partners]  # from the opposite words
+        self.usual_ratio = _log_ratio(sample).median() or 0.0
+        self.certainty = len(sample) / (len(sample) + _HALF_CERTAIN)
+        partnered = self._partnered(sides)
+        self.weights = list(map(_word_weights, partnered, occurrences))
+        evidence = pl.Series(self._evidence(sample, sides, partnered))
+        self.benefit = _MIN_BENEFIT + max(0.0, evidence.quantile(0.25) or 0.0)
 
-    def _found(self, sides: Sequence[csr_array]) -> list[Any]:
+    def _partnered(self, sides: Sequence[csr_array]) -> list[Any]:
         "For each side, its words that have a partner opposite."
-        return _both(lambda i: (sides[1 - i] @ self.partners[i]).multiply(sides[i]).sign())
 
-    def _evidence(self, links: pl.DataFrame, sides: Sequence[csr_array], partnered: list[Any]) -> Any:
-        found = sum(rows @ weight for rows, weight in zip(partnered, self.weight, strict=True))
-        missed = sum(rows @ weight for rows, weight in zip(sides, self.weight, strict=True)) - found
-        lopsided = ((_log_ratio(links) - self.usual_ratio).abs() - 0.25).clip(0).to_numpy()
-        return found - missed - 6 * self.certainty * lopsided
+        def of_side(side: int) -> Any:
+            expected = sides[1 - side] @ self.partners[side]
+            return expected.multiply(sides[side]).sign()
 
-    def trust(self, links: pl.DataFrame) -> pl.Series:
-        "How likely each of `links` is to be a translation, by its words alone, from 0 to 1."
+        return _both(of_side)
+
+    def _weight(self, words: Sequence[csr_array]) -> Any:
+        return words[0] @ self.weights[0] + words[1] @ self.weights[1]
+
+    def _evidence(
+        self, links: pl.DataFrame, sides: Sequence[csr_array], partnered: list[Any]
+    ) -> Any:
+        found = self._weight(partnered)
+        missed = self._weight(sides) - found
+        oddness = (_log_ratio(links) - self.usual_ratio).abs()
+        excess = (oddness - _FREE_RATIO).clip(0).to_numpy()
+        return found - missed - _LENGTH_PENALTY * self.certainty * excess
+
+    def trust(
+        self,
+        links: pl.DataFrame,  # Columns `a` and `b`
+    ) -> pl.Series:
+        "How likely each link is to be a translation, by its words, from 0 to 1."
         sides = [_rows(links["a"]), _rows(links["b"])]
-        return pl.Series(expit(self.benefit + self._evidence(links, sides, self._found(sides))))
+        evidence = self._evidence(links, sides, self._partnered(sides))
+        return pl.Series(expit(self.benefit + evidence))

@@ -23,7 +23,15 @@ _SCRIPTS = {
     "Han Hiragana Katakana": "ja",
     "Hangul Han": "ko",
     "Hebrew": "he yi",
-    **{"Armenian": "hy", "Bengali": "bn", "Georgian": "ka", "Greek": "el", "Tamil": "ta", "Telugu": "te", "Thai": "th"},
+    **{
+        "Armenian": "hy",
+        "Bengali": "bn",
+        "Georgian": "ka",
+        "Greek": "el",
+        "Tamil": "ta",
+        "Telugu": "te",
+        "Thai": "th",
+    },
 }
 NAMES = {
     "ar": "Arabic",
@@ -43,8 +51,16 @@ def base(lang: str) -> str:
 
 def foreign_letter(lang: str) -> str | None:
     "A pattern for a letter that `lang` is not written with, if its script is known."
-    scripts = next((scripts for scripts, codes in _SCRIPTS.items() if base(lang) in codes.split()), None)
-    return scripts and r"[\p{L}--[" + "".join(rf"\p{{{script}}}" for script in [*scripts.split(), "Common"]) + "]]"
+    scripts = next(
+        (scripts for scripts, codes in _SCRIPTS.items() if base(lang) in codes.split()),
+        None,
+    )
+    return (
+        scripts
+        and r"[\p{L}--["
+        + "".join(rf"\p{{{script}}}" for script in [*scripts.split(), "Common"])
+        + "]]"
+    )
 
 
 def check_langs(langs: Sequence[str]) -> None:
@@ -55,7 +71,9 @@ def check_langs(langs: Sequence[str]) -> None:
         or len(langs) != 2
         or not all(re.fullmatch(r"[A-Za-z]{2,3}([-_]\w+)?", lang) for lang in langs)
     ):
-        raise InputError(f"--langs takes two different language codes, such as en ar, not {langs!r}.")
+        raise InputError(
+            f"--langs takes two different language codes, such as en ar, not {langs!r}."
+        )
 
 # %% ../../nbs/mining/500_languages.ipynb #f2a803f6
 T = TypeVar("T")
@@ -63,7 +81,9 @@ T = TypeVar("T")
 
 def for_language(table: Mapping[str, T], lang: str) -> T | None:
     "The entry of `table` whose key lists the language of `lang`, if there is one."
-    return next((entry for codes, entry in table.items() if base(lang) in codes.split()), None)
+    return next(
+        (entry for codes, entry in table.items() if base(lang) in codes.split()), None
+    )
 
 
 def standard_code(lang: str) -> str:

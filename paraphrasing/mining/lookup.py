@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Match', 'lookup']
 
-# %% ../../nbs/mining/590_lookup.ipynb #6a44f15b
+# %% ../../nbs/mining/590_lookup.ipynb #542d16b3
 import os
 from dataclasses import dataclass
 from typing import Any
@@ -14,10 +14,11 @@ import polars as pl
 
 from ..common.errors import check_range
 from ..common.text import UNSPACED
-from .cleaning import clean_lines, search_words
+from .cleaning import clean_lines
 from .orthography import is_question
 from .result import Mined
 from .sets import members
+from .variants import search_words
 
 # %% ../../nbs/mining/590_lookup.ipynb #2789d78b
 @dataclass(frozen=True)
@@ -33,25 +34,48 @@ class Match:
     translations: list[dict[str, Any]]  # `text` and `count`
 
     def __repr__(self) -> str:
-        lines = [f"{self.phrase} ({self.count:,})  [{self.lang}, set {self.id}, confidence {self.confidence:.2f}]"]
-        for name, found in (("Paraphrases", self.paraphrases), ("Translations", self.translations)):
+        lines = [
+            f"{self.phrase} ({self.count:,})  [{self.lang}, set {self.id}, confidence {self.confidence:.2f}]"
+        ]
+        for name, found in (
+            ("Paraphrases", self.paraphrases),
+            ("Translations", self.translations),
+        ):
             lines += [f"  {name}:"] * bool(found)
             for one in found:
                 lines.append(
                     f"    {one['text']} ({one['count']:,})"
-                    + (f"  via {', '.join(one['pivots'][:3])}" if one.get("pivots") else "")
+                    + (
+                        f"  via {', '.join(one['pivots'][:3])}"
+                        if one.get("pivots")
+                        else ""
+                    )
                 )
         return "\n".join(lines)
 
 
 def _match(links: pl.DataFrame, lang: str, side: str, phrase: str) -> Match:
     other = "b" if side == "a" else "a"
-    shared = links.filter(pl.col(other).is_in(pl.col(other).filter(pl.col(side) == phrase).implode()))
+    shared = links.filter(
+        pl.col(other).is_in(pl.col(other).filter(pl.col(side) == phrase).implode())
+    )
     pivots = dict(shared.group_by(side).agg(other).rows())
     own, translations = (members(links, column).drop("set") for column in (side, other))
-    paraphrases = [one | {"pivots": pivots.get(one["text"], [])} for one in own.to_dicts() if one["text"] != phrase]
+    paraphrases = [
+        one | {"pivots": pivots.get(one["text"], [])}
+        for one in own.to_dicts()
+        if one["text"] != phrase
+    ]
     count = own.filter(text=phrase)["count"].item()
-    return Match(links["set"][0], links["confidence"][0], lang, phrase, count, paraphrases, translations.to_dicts())
+    return Match(
+        links["set"][0],
+        links["confidence"][0],
+        lang,
+        phrase,
+        count,
+        paraphrases,
+        translations.to_dicts(),
+    )
 
 # %% ../../nbs/mining/590_lookup.ipynb #33c2127d
 def _search(mined: Mined, phrase: str, lang: str) -> pl.LazyFrame:
@@ -62,19 +86,42 @@ def _search(mined: Mined, phrase: str, lang: str) -> pl.LazyFrame:
     wanted = pl.select(search_words(pl.lit(cleaned), lang)).item()
     edge = "" if pl.select(pl.lit(wanted).str.contains(f"[{UNSPACED}]")).item() else " "
     whole_words = (edge + words + edge).str.contains(edge + wanted + edge, literal=True)
-    holds = mined.links.filter(pl.lit(wanted != ""), words.str.contains(wanted, literal=True), whole_words)
+    holds = mined.links.filter(
+        pl.lit(wanted != ""), words.str.contains(wanted, literal=True), whole_words
+    )
     same_kind = is_question(text) == ("?" in cleaned)
-    rank = pl.when(words == wanted).then(2 * same_kind.cast(int) + (text == phrase).cast(int)).otherwise(-1)
+    rank = (
+        pl.when(words == wanted)
+        .then(2 * same_kind.cast(int) + (text == phrase).cast(int))
+        .otherwise(-1)
+    )
     return holds.select("set", "count", lang=pl.lit(lang), text=text, rank=rank)
 
 
-def lookup(mined: Mined | str | os.PathLike[str], phrase: str, lang: str | None = None, n: int = 5) -> list[Match]:
+def lookup(
+    mined: Mined | str | os.PathLike[str],
+    phrase: str,
+    lang: str | None = None,
+    n: int = 5,
+) -> list[Match]:
     "The best `n` sets for `phrase`, in `lang` or in either language."
     check_range("-n", n, 1, 10_000)
     mined = mined if isinstance(mined, Mined) else Mined(mined)
-    searches = [_search(mined, phrase, language) for language in ([lang] if lang else mined.langs)]
-    found = pl.concat(searches).group_by("set", "lang", "text", "rank").agg(pl.sum("count"))
-    found = found.sort("rank", "count", "set", "text", "lang", descending=[True, True, False, False, False])
+    searches = [
+        _search(mined, phrase, language)
+        for language in ([lang] if lang else mined.langs)
+    ]
+    found = (
+        pl.concat(searches).group_by("set", "lang", "text", "rank").agg(pl.sum("count"))
+    )
+    found = found.sort(
+        "rank",
+        "count",
+        "set",
+        "text",
+        "lang",
+        descending=[True, True, False, False, False],
+    )
     best = found.unique("set", keep="first", maintain_order=True).head(n).collect()
     links = mined.links.filter(pl.col("set").is_in(best["set"].implode())).collect()
     return [

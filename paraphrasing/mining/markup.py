@@ -15,23 +15,31 @@ from .decoding import in_python, on_lines_with
 # %% ../../nbs/mining/508_markup.ipynb #caa61dd1
 STYLE_TAGS = "a|b|big|c|code|del|em|font|g|i|ins|kbd|lang|mark|ruby|s|small|span|strong|sub|sup|tt|u|v"
 _LAYOUT_TAGS = "div|h[1-6]|hr|li|ol|p|td|th|tr|ul"
-_TAG = re.compile(r"< ?/ ?(?P<closes>[A-Za-z][\w:-]*) ?>|<(?P<opens>[A-Za-z][\w:-]*+)(?P<rest>[^<>]*)>")
+_TAG = re.compile(
+    r"< ?/ ?(?P<closes>[A-Za-z][\w:-]*) ?>|<(?P<opens>[A-Za-z][\w:-]*+)(?P<rest>[^<>]*)>"
+)
 
 
 def _is_word(tag: re.Match[str]) -> bool:
     line = tag.string
     after_word = re.fullmatch(r"\w ", line[max(0, tag.start() - 2) : tag.start()])
     is_key = tag[0].isupper()  # as in <Ctrl>+<C>
-    return (bool(after_word) or is_key) and not line[tag.end() : tag.end() + 1].isalnum()
+    return (bool(after_word) or is_key) and not line[
+        tag.end() : tag.end() + 1
+    ].isalnum()
 
 
 def _untagged(line: str) -> str:
-    closed = {"br"} | {tag["closes"].lower() for tag in _TAG.finditer(line) if tag["closes"]}
+    closed = {"br"} | {
+        tag["closes"].lower() for tag in _TAG.finditer(line) if tag["closes"]
+    }
 
     def replacement(tag: re.Match[str]) -> str:
         name = (tag["closes"] or tag["opens"]).lower()
         certain = name in closed or re.search(r"^ +[\w:-]+=|/$", tag["rest"])
-        if certain or (re.fullmatch(f"{STYLE_TAGS}|{_LAYOUT_TAGS}", name) and not _is_word(tag)):
+        if certain or (
+            re.fullmatch(f"{STYLE_TAGS}|{_LAYOUT_TAGS}", name) and not _is_word(tag)
+        ):
             return "" if re.fullmatch(STYLE_TAGS, name) else " "
         return tag[0]
 
@@ -66,7 +74,13 @@ _SPEAKER = rf"{_BETWEEN}{_NAME}(?: ?[(\[][^()\[\]]*[)\]])?\s?:(\s|\p{{L}}|$)"
 
 
 def _unannotated(lines: pl.Series) -> pl.Series:
-    for pattern in (_SOUND, _SPEAKER, _SHOUTED_NOTE, _NOTES, _SPEAKER):  # a name can come before a note, or after
+    for pattern in (
+        _SOUND,
+        _SPEAKER,
+        _SHOUTED_NOTE,
+        _NOTES,
+        _SPEAKER,
+    ):  # a name can come before a note, or after
         lines = lines.str.replace_all(pattern, "$1 $2")
     return lines
 
@@ -100,5 +114,7 @@ def without_counterparts(lines: pl.Series, translations: pl.Series) -> pl.Series
     for shown, counterpart in _COUNTERPARTS.items():
         found = translations.str.contains(shown).arg_true()
         if len(found):
-            lines = lines.clone().scatter(found, lines[found].str.replace(counterpart, ""))
+            lines = lines.clone().scatter(
+                found, lines[found].str.replace(counterpart, "")
+            )
     return lines

@@ -25,7 +25,13 @@ from .coherent import coherent
 from .corpora import read_corpus
 from .languages import check_langs
 from .passes import build_thesaurus
-from .result import FILES, Mined, read_blocked, without_blocked, write_result
+from paraphrasing.mining.result import (
+    FILES,
+    Mined,
+    read_blocked,
+    without_blocked,
+    write_result,
+)
 from .sets import finish
 from .steps import Workers, cluster, threads
 from .thesaurus import column_names
@@ -45,13 +51,21 @@ def _shards(folder: Path, scheduler: str | None) -> Iterator[tuple[Path, Workers
     shutil.rmtree(work, ignore_errors=True)
 
 
-def _grown(thesaurus: Path, settings: dict[str, Any], wrong: pl.DataFrame | None) -> pl.DataFrame:
+def _grown(
+    thesaurus: Path, settings: dict[str, Any], wrong: pl.DataFrame | None
+) -> pl.DataFrame:
     langs = settings["langs"]
-    links = pl.scan_parquet(thesaurus, glob=False).select(**column_names(langs), count="count")
+    links = pl.scan_parquet(thesaurus, glob=False).select(
+        **column_names(langs), count="count"
+    )
     links = without_blocked(links, wrong, langs)
     if settings["method"] == "coherent":
         return coherent(links, langs)
-    return within_hops(links.collect(), settings["hops"]) if settings["hops"] else closure(links.collect())
+    return (
+        within_hops(links.collect(), settings["hops"])
+        if settings["hops"]
+        else closure(links.collect())
+    )
 
 # %% ../../nbs/mining/586_mine.ipynb #0e9997d0
 def mine(
@@ -60,13 +74,16 @@ def mine(
     out: str | os.PathLike[str],  # The folder to write
     method: str = "coherent",  # Or "closure", the paper's
     *,
-    min_count: int | None = None,  # Times a link must be seen: 1 for "coherent", the paper's 2 for "closure"
-    hops: int | None = None,  # For "closure": one set for each seed, reaching this many links from it
+    min_count: int
+    | None = None,  # Times a link must be seen: 1 for "coherent", the paper's 2 for "closure"
+    hops: int
+    | None = None,  # For "closure": one set for each seed, reaching this many links from it
     block: Table | None = None,  # A table of links to ignore
     spelling: bool = True,
     reading: Reading | None = None,
     overwrite: bool = False,
-    scheduler: str | None = None,  # The address of a Dask scheduler, whose workers all see `out`
+    scheduler: str
+    | None = None,  # The address of a Dask scheduler, whose workers all see `out`
 ) -> Mined:
     "Mine bilingual paraphrase sets from a parallel corpus."
     check_langs(langs)
@@ -75,21 +92,49 @@ def mine(
     check_range("--hops", hops, 1, 100)
     if hops and method != "closure":
         raise InputError("--hops is a limit of --method closure.")
-    folder, reading, min_count = Path(out), reading or Reading(), min_count or (2 if method == "closure" else 1)
-    settings = {"langs": list(langs), "method": method, "min_count": min_count, "hops": hops, "spelling": spelling}
+    folder, reading, min_count = (
+        Path(out),
+        reading or Reading(),
+        min_count or (2 if method == "closure" else 1),
+    )
+    settings = {
+        "langs": list(langs),
+        "method": method,
+        "min_count": min_count,
+        "hops": hops,
+        "spelling": spelling,
+    }
     check_apart(
-        [*(corpus[:2] if isinstance(corpus, list | tuple) else [corpus]), block], (folder / name for name in FILES)
+        [*(corpus[:2] if isinstance(corpus, list | tuple) else [corpus]), block],
+        (folder / name for name in FILES),
     )
     with locked(folder):
         finish_replacing(folder)
-        if not overwrite and (taken := [name for name in FILES if (folder / name).exists()]):
-            raise InputError(f"{folder} already holds {taken[0]}. Choose another --out, or pass --overwrite.")
-        wrong = read_blocked(block, langs, reading.encoding)
-        with _shards(folder, scheduler) as (work, workers), replacing_files(folder) as new:
-            report = build_thesaurus(
-                read_corpus(corpus, langs, reading), langs, work, new, min_count, spelling, workers=workers
+        if not overwrite and (
+            taken := [name for name in FILES if (folder / name).exists()]
+        ):
+            raise InputError(
+                f"{folder} already holds {taken[0]}. Choose another --out, or pass --overwrite."
             )
-            write_result(new, finish(_grown(new / "thesaurus.parquet", settings, wrong)), settings | report)
+        wrong = read_blocked(block, langs, reading.encoding)
+        with (
+            _shards(folder, scheduler) as (work, workers),
+            replacing_files(folder) as new,
+        ):
+            report = build_thesaurus(
+                read_corpus(corpus, langs, reading),
+                langs,
+                work,
+                new,
+                min_count,
+                spelling,
+                workers=workers,
+            )
+            write_result(
+                new,
+                finish(_grown(new / "thesaurus.parquet", settings, wrong)),
+                settings | report,
+            )
     if 2 * report["dropped"]["mixed scripts"]["count"] > report["phrases"]:
         note(
             f"Most phrases are not in the scripts of {' and '.join(langs)}. Check the order of --langs, and --columns."

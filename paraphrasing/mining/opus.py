@@ -19,8 +19,19 @@ def _spellings(lang: str) -> list[str]:
     language, _, variety = standard_code(lang).partition("-")
     if not variety:
         return list(dict.fromkeys([lang, language]))
-    usual = variety.upper() if len(variety) == 2 else variety.title()  # a region, or a script
-    return list(dict.fromkeys([lang, f"{language}_{variety}", f"{language}_{usual}", f"{language}-{usual}"]))
+    usual = (
+        variety.upper() if len(variety) == 2 else variety.title()
+    )  # a region, or a script
+    return list(
+        dict.fromkeys(
+            [
+                lang,
+                f"{language}_{variety}",
+                f"{language}_{usual}",
+                f"{language}-{usual}",
+            ]
+        )
+    )
 
 
 _KINDRED = {
@@ -35,7 +46,11 @@ _KINDRED = {
 
 def _likely(lang: str) -> list[str]:
     kindred = for_language(_KINDRED, lang) or base(lang)
-    return [code for code in dict.fromkeys([*_spellings(lang), *kindred.split()]) if code != lang]
+    return [
+        code
+        for code in dict.fromkeys([*_spellings(lang), *kindred.split()])
+        if code != lang
+    ]
 
 # %% ../../nbs/mining/542_opus.ipynb #bb093678
 def download_corpus(site: str, name: str, version: str, langs: Sequence[str]) -> Path:
@@ -47,7 +62,11 @@ def download_corpus(site: str, name: str, version: str, langs: Sequence[str]) ->
             return download(url)
         except NotFoundError:
             continue
-    hints = [f"Other corpora spell {lang} as {', '.join(codes)}. " for lang in langs if (codes := _likely(lang))]
+    hints = [
+        f"Other corpora spell {lang} as {', '.join(codes)}. "
+        for lang in langs
+        if (codes := _likely(lang))
+    ]
     raise InputError(
         f"Could not download {urls[0]} (HTTP 404). {''.join(hints)}"
         "Check the name, the version and the language codes at opus.nlpl.eu."

@@ -23,8 +23,15 @@ _FOLDED_BLOCKS = [
     (0xFB00, 0xFFEE),  # ligatures, presentation forms, full and half widths
     (0x1D400, 0x1D7FF),  # bold and italic letters
 ]
-_FORMS = [*"µ‼℃℉№", *(chr(point) for first, last in _FOLDED_BLOCKS for point in range(first, last + 1))]
-_UNFOLDED = {form: plain for form in _FORMS if (plain := unicodedata.normalize("NFKC", form)) != form}
+_FORMS = [
+    *"µ‼℃℉№",
+    *(chr(point) for first, last in _FOLDED_BLOCKS for point in range(first, last + 1)),
+]
+_UNFOLDED = {
+    form: plain
+    for form in _FORMS
+    if (plain := unicodedata.normalize("NFKC", form)) != form
+}
 _FOLDED = f"[{''.join(_UNFOLDED)}]"
 _IN_TWO_PARTS = {
     "\u0e4d([\u0e48-\u0e4b]?)\u0e32": "${1}\u0e33",
@@ -43,7 +50,9 @@ def _joined(lines: pl.Series) -> pl.Series:
 
 def compose(lines: pl.Series) -> pl.Series:
     "`lines` with one form for each character. Only lines that hold `UNUSUAL` need it."
-    lines = on_lines_with(lines, _FOLDED, lambda folded: folded.str.replace_many(_UNFOLDED))
+    lines = on_lines_with(
+        lines, _FOLDED, lambda folded: folded.str.replace_many(_UNFOLDED)
+    )
     return on_lines_with(lines.str.normalize("NFC"), "|".join(_IN_TWO_PARTS), _joined)
 
 # %% ../../nbs/mining/512_orthography.ipynb #7f63fc4d

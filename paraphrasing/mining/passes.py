@@ -21,9 +21,21 @@ from ..common.progress import progress
 from .cleaning import clean_pairs
 from .orthography import punctuate
 from .segmentation import REASONS, segment
-from .spelling import add_counts, count_pairs, count_words, find_mends, mend
+from paraphrasing.mining.spelling import (
+    add_counts,
+    count_pairs,
+    count_words,
+    find_mends,
+    mend,
+)
 from .steps import Workers, get, once, put, threads
-from .thesaurus import column_names, deal, summed, total_first, total_second
+from paraphrasing.mining.thesaurus import (
+    column_names,
+    deal,
+    summed,
+    total_first,
+    total_second,
+)
 
 # %% ../../nbs/mining/560_passes.ipynb #78024fd5
 def clean_shard(path: Path, langs: Sequence[str]) -> None:
@@ -37,15 +49,24 @@ def clean_shard(path: Path, langs: Sequence[str]) -> None:
 def pair_shard(path: Path, side: str, lang: str, stage: Path) -> None:
     "Count, in the shard at `path`, the pairs of words that spelling asks about."
     pairs = get(stage / f"pairs.{side}").to_series()
-    put(stage / f"{path.stem}.{side}", count_pairs(get(path, [side])[side], pairs, lang))
+    put(
+        stage / f"{path.stem}.{side}", count_pairs(get(path, [side])[side], pairs, lang)
+    )
 
 
 def _punctuated(pairs: pl.DataFrame, langs: Sequence[str]) -> pl.DataFrame:
-    return pairs.with_columns(punctuate(pairs[side], lang) for side, lang in zip("ab", langs, strict=True))
+    return pairs.with_columns(
+        punctuate(pairs[side], lang) for side, lang in zip("ab", langs, strict=True)
+    )
 
 
 def _examples(dropped: pl.DataFrame) -> pl.DataFrame:
-    return dropped.unique().sort(pl.struct("a", "b").hash()).group_by("reason", maintain_order=True).head(3)
+    return (
+        dropped.unique()
+        .sort(pl.struct("a", "b").hash())
+        .group_by("reason", maintain_order=True)
+        .head(3)
+    )
 
 
 def link_shard(
@@ -54,19 +75,30 @@ def link_shard(
     "Deal out the links of the shard at `path`. Returns what was met, kept and dropped, and examples of the drops."
     lines = get(path)
     phrases, dropped, met = segment(
-        lines.with_columns(mend(lines[side], get(stage / f"mends.{side}")) for side in "ab"), langs
+        lines.with_columns(
+            mend(lines[side], get(stage / f"mends.{side}")) for side in "ab"
+        ),
+        langs,
     )
     links = summed(phrases.with_columns(count=pl.lit(1, pl.Int64)))
     deal(_punctuated(links, langs), "a", partitions, stage, path.stem)
-    counts = met | {"kept": len(phrases)} | dict(dropped["reason"].value_counts().iter_rows())
+    counts = (
+        met
+        | {"kept": len(phrases)}
+        | dict(dropped["reason"].value_counts().iter_rows())
+    )
     return counts, _examples(dropped).to_dicts()
 
 # %% ../../nbs/mining/560_passes.ipynb #039b90f1
 def _digest(*parts: object) -> str:
-    return hashlib.sha256(repr((version("paraphrasing"), pl.__version__, *parts)).encode()).hexdigest()[:24]
+    return hashlib.sha256(
+        repr((version("paraphrasing"), pl.__version__, *parts)).encode()
+    ).hexdigest()[:24]
 
 
-def _cleaned(blocks: Iterable[pl.DataFrame], langs: Sequence[str], work: Path, workers: Workers) -> dict[Path, int]:
+def _cleaned(
+    blocks: Iterable[pl.DataFrame], langs: Sequence[str], work: Path, workers: Workers
+) -> dict[Path, int]:
     "The cleaned shards, with their numbers of lines."
     shards, reused = dict[Path, int](), list[Path]()
 
@@ -87,20 +119,31 @@ def _cleaned(blocks: Iterable[pl.DataFrame], langs: Sequence[str], work: Path, w
     for path in shards:
         path.with_suffix(".raw").unlink(missing_ok=True)
     if reused:
-        note(f"Resuming: {len(reused):,} of {len(shards):,} shard(s) were already cleaned.")
+        note(
+            f"Resuming: {len(reused):,} of {len(shards):,} shard(s) were already cleaned."
+        )
     return shards
 
 
-def _mends(shards: Sequence[Path], side: str, lang: str, stage: Path, workers: Workers) -> pl.DataFrame:
+def _mends(
+    shards: Sequence[Path], side: str, lang: str, stage: Path, workers: Workers
+) -> pl.DataFrame:
     def pair_counts(pairs: pl.Series) -> pl.DataFrame:
         put(stage / f"pairs.{side}", pairs.to_frame())
-        jobs = ((stage / f"{path.stem}.{side}.done", pair_shard, path, side, lang, stage) for path in shards)
+        jobs = (
+            (stage / f"{path.stem}.{side}.done", pair_shard, path, side, lang, stage)
+            for path in shards
+        )
         list(workers.map(once, jobs))
         return add_counts(get(stage / f"{path.stem}.{side}") for path in shards)
 
     put(
         stage / f"mends.{side}",
-        mends := find_mends(add_counts(get(path.with_suffix(f".{side}")) for path in shards), lang, pair_counts),
+        mends := find_mends(
+            add_counts(get(path.with_suffix(f".{side}")) for path in shards),
+            lang,
+            pair_counts,
+        ),
     )
     return mends.with_columns(lang=pl.lit(lang))
 
@@ -109,17 +152,23 @@ def _report(answers: Sequence[Any], langs: Sequence[str]) -> dict[str, Any]:
     totals = sum((Counter(counts) for counts, _ in answers), Counter[str]())
     chosen = _examples(
         pl.DataFrame(
-            [row for _, some in answers for row in some], schema=dict.fromkeys(("a", "b", "reason"), pl.String)
+            [row for _, some in answers for row in some],
+            schema=dict.fromkeys(("a", "b", "reason"), pl.String),
         )
     )
     chosen = _punctuated(chosen, langs)
     dropped = {
-        reason: {"count": totals[reason], "unit": unit, "examples": chosen.filter(reason=reason)["a", "b"].rows()}
+        reason: {
+            "count": totals[reason],
+            "unit": unit,
+            "examples": chosen.filter(reason=reason)["a", "b"].rows(),
+        }
         for reason, unit in REASONS.items()
     }
-    return {name: totals[name] for name in ("lines", "kept_lines", "sentences", "phrases", "kept")} | {
-        "dropped": dropped
-    }
+    return {
+        name: totals[name]
+        for name in ("lines", "kept_lines", "sentences", "phrases", "kept")
+    } | {"dropped": dropped}
 
 # %% ../../nbs/mining/560_passes.ipynb #3afa0231
 def build_thesaurus(
@@ -137,22 +186,50 @@ def build_thesaurus(
         if not sum((shards := _cleaned(blocks, langs, work, workers)).values()):
             raise InputError("The corpus has no lines.")
         partitions, answers = 1 + sum(shards.values()) // partition_lines, []
-        (stage := work / _digest([path.stem for path in shards], list(langs), min_count, spelling, partitions)).mkdir(
-            exist_ok=True
-        )
+        (
+            stage := work
+            / _digest(
+                [path.stem for path in shards],
+                list(langs),
+                min_count,
+                spelling,
+                partitions,
+            )
+        ).mkdir(exist_ok=True)
         mends = (
-            _mends(list(shards) * spelling, side, lang, stage, workers) for side, lang in zip("ab", langs, strict=True)
+            _mends(list(shards) * spelling, side, lang, stage, workers)
+            for side, lang in zip("ab", langs, strict=True)
         )
         pl.concat(mends).write_parquet(out / "spelling.parquet")
         passes: list[list[tuple[Any, ...]]] = [
-            [(stage / f"{path.stem}.done", link_shard, path, langs, stage, partitions) for path in shards],
-            [(stage / f"first{number}.done", total_first, stage, number, partitions) for number in range(partitions)],
-            [(stage / f"second{number}.done", total_second, stage, number, min_count) for number in range(partitions)],
+            [
+                (
+                    stage / f"{path.stem}.done",
+                    link_shard,
+                    path,
+                    langs,
+                    stage,
+                    partitions,
+                )
+                for path in shards
+            ],
+            [
+                (stage / f"first{number}.done", total_first, stage, number, partitions)
+                for number in range(partitions)
+            ],
+            [
+                (stage / f"second{number}.done", total_second, stage, number, min_count)
+                for number in range(partitions)
+            ],
         ]
         with progress(sum(map(len, passes)), "counting links") as show:
-            for answer in (answer for jobs in passes for answer in workers.map(once, jobs)):
+            for answer in (
+                answer for jobs in passes for answer in workers.map(once, jobs)
+            ):
                 answers.append(answer)
                 show(len(answers))
     links = pl.scan_ipc([stage / name for name in answers[-partitions:]], glob=False)
-    links.rename(column_names(langs)).sink_parquet(out / "thesaurus.parquet", compression_level=1)
+    links.rename(column_names(langs)).sink_parquet(
+        out / "thesaurus.parquet", compression_level=1
+    )
     return _report(answers[: len(shards)], langs)

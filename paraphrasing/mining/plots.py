@@ -14,7 +14,11 @@ from .result import Mined
 # %% ../../nbs/mining/593_plots.ipynb #53df80a2
 def _log_log(points: pl.DataFrame, x: str, y: str) -> alt.Chart:
     axes = alt.X(f"{x}:Q").scale(type="log"), alt.Y(f"{y}:Q").scale(type="log")
-    chart: alt.Chart = alt.Chart(points.sort("lang", x), height=200).mark_point().encode(*axes, color="lang:N")
+    chart: alt.Chart = (
+        alt.Chart(points.sort("lang", x), height=200)
+        .mark_point()
+        .encode(*axes, color="lang:N")
+    )
     return chart
 
 
@@ -35,18 +39,36 @@ def zipf_plot(mined: Mined) -> alt.Chart:
 # %% ../../nbs/mining/593_plots.ipynb #61b730d1
 def size_plot(mined: Mined) -> alt.Chart:
     "How many sets have one phrase, two, and so on, in each language."
-    sizes = mined.phrases().group_by("set", "lang").len("phrases").group_by("lang", "phrases").len("sets")
+    sizes = (
+        mined.phrases()
+        .group_by("set", "lang")
+        .len("phrases")
+        .group_by("lang", "phrases")
+        .len("sets")
+    )
     return _log_log(sizes, "phrases", "sets")
 
 # %% ../../nbs/mining/593_plots.ipynb #3a3bc7b7
 def funnel_plot(mined: Mined) -> alt.Chart:
     "The pairs of lines, sentences and phrases that were kept, and dropped for each reason."
-    rows = [(drop["unit"], reason, drop["count"]) for reason, drop in mined.report["dropped"].items()]
+    rows = [
+        (drop["unit"], reason, drop["count"])
+        for reason, drop in mined.report["dropped"].items()
+    ]
     units = list(dict.fromkeys(unit for unit, _, _ in rows))
-    rows += [(unit, "kept", mined.report[unit] - sum(n for of, _, n in rows if of == unit)) for unit in units]
-    bars = pl.DataFrame(rows, schema=["unit", "fate", "pairs"], orient="row").reverse().with_row_index()
+    rows += [
+        (unit, "kept", mined.report[unit] - sum(n for of, _, n in rows if of == unit))
+        for unit in units
+    ]
+    bars = (
+        pl.DataFrame(rows, schema=["unit", "fate", "pairs"], orient="row")
+        .reverse()
+        .with_row_index()
+    )
     colour = alt.Color("fate:N", sort=["kept", *mined.report["dropped"]])
     chart: alt.Chart = (
-        alt.Chart(bars).mark_bar().encode(alt.Y("unit:N", sort=units), colour, x="pairs:Q", order="index:Q")
+        alt.Chart(bars)
+        .mark_bar()
+        .encode(alt.Y("unit:N", sort=units), colour, x="pairs:Q", order="index:Q")
     )
     return chart

@@ -18,7 +18,17 @@ import polars as pl
 from ..common.errors import InputError, check_range
 from ..common.files import check_apart
 from ..common.layouts import Dialect
-from ..common.tables import LINE, NO, YES, Table, answer, note_rows, read_table, require_column, table_name
+from paraphrasing.common.tables import (
+    LINE,
+    NO,
+    YES,
+    Table,
+    answer,
+    note_rows,
+    read_table,
+    require_column,
+    table_name,
+)
 from ..common.writing import write_table
 from .result import Mined
 
@@ -28,23 +38,36 @@ def _z(confidence: float) -> float:
     return NormalDist().inv_cdf((1 + confidence) / 2)
 
 
-def sample_size(population: int, confidence: float = 0.95, margin: float = 0.04, expected: float = 0.9) -> int:
+def sample_size(
+    population: int,
+    confidence: float = 0.95,
+    margin: float = 0.04,
+    expected: float = 0.9,
+) -> int:
     "How many of `population` sets to rate. `expected` is a guess at SQ; 0.5 is the safest."
     check_range("--margin", margin, 0.001, 0.5)
     check_range("--expected", expected, 0.01, 0.999)
     unbounded = _z(confidence) ** 2 * expected * (1 - expected) / margin**2
-    return min(population, math.ceil(unbounded / (1 + (unbounded - 1) / max(1, population))))
+    return min(
+        population, math.ceil(unbounded / (1 + (unbounded - 1) / max(1, population)))
+    )
 
 # %% ../../nbs/mining/596_quality.ipynb #6fa07305
 def write_sheet(
-    mined: Mined, path: str | os.PathLike[str], size: int | None = None, seed: int = 0, overwrite: bool = False
+    mined: Mined,
+    path: str | os.PathLike[str],
+    size: int | None = None,
+    seed: int = 0,
+    overwrite: bool = False,
 ) -> int:
     "Write a rating sheet of `size` random sets, by default as many as `sample_size` asks for. Returns how many."
     check_range("--size", size, 1)
     check_apart(mined.files, [Path(path)])
     phrases = mined.phrases()
     ids = phrases["set"].unique().sort().to_list()
-    chosen = random.Random(seed).sample(ids, min(len(ids), size or sample_size(len(ids))))
+    chosen = random.Random(seed).sample(
+        ids, min(len(ids), size or sample_size(len(ids)))
+    )
     sheet = phrases.filter(pl.col("set").is_in(chosen)).select(
         "set", "lang", "text", synonymous=pl.lit(None, pl.String)
     )
@@ -55,7 +78,10 @@ def write_sheet(
 def _estimate(share: float, n: int, confidence: float) -> dict[str, float]:
     z = _z(confidence)
     variance, pull = share * (1 - share) / n, z * z / n
-    centre, half = (share + pull / 2) / (1 + pull), z * math.sqrt(variance + pull / (4 * n)) / (1 + pull)
+    centre, half = (
+        (share + pull / 2) / (1 + pull),
+        z * math.sqrt(variance + pull / (4 * n)) / (1 + pull),
+    )
     return {
         "sq": 100 * share,
         "margin": 100 * z * math.sqrt(variance),
@@ -64,19 +90,35 @@ def _estimate(share: float, n: int, confidence: float) -> dict[str, float]:
     }
 
 
-def semantic_quality(sheet: Table, confidence: float = 0.95, dialect: Dialect | None = None) -> dict[str, Any]:
+def semantic_quality(
+    sheet: Table, confidence: float = 0.95, dialect: Dialect | None = None
+) -> dict[str, Any]:
     "The number of `sets` in a filled `sheet`, and SQ in per cent for each language and for `both`."
     frame = read_table(sheet, [["set", "lang", "synonymous"]], dialect)
-    set_, lang, mark = (require_column(frame, name, sheet) for name in ("set", "lang", "synonymous"))
+    set_, lang, mark = (
+        require_column(frame, name, sheet) for name in ("set", "lang", "synonymous")
+    )
     rows = frame.select(LINE, set=answer(set_), lang=answer(lang), mark=answer(mark))
-    if len(bad := rows.filter(~pl.col("mark").is_in([*YES, *NO]) | (pl.col("set") == "") | (pl.col("lang") == ""))):
+    if len(
+        bad := rows.filter(
+            ~pl.col("mark").is_in([*YES, *NO])
+            | (pl.col("set") == "")
+            | (pl.col("lang") == "")
+        )
+    ):
         mend = "Every row needs its set, its lang, and 1 or 0 under synonymous."
-        raise InputError(f"{table_name(sheet)}, line {bad[LINE][0]}: not rated ({len(bad):,} such rows). {mend}")
+        raise InputError(
+            f"{table_name(sheet)}, line {bad[LINE][0]}: not rated ({len(bad):,} such rows). {mend}"
+        )
     note_rows(sheet, [set_, lang, mark], len(rows))
-    sides = rows.group_by("set", "lang", maintain_order=True).agg(sq=pl.col("mark").is_in(YES).mean())
+    sides = rows.group_by("set", "lang", maintain_order=True).agg(
+        sq=pl.col("mark").is_in(YES).mean()
+    )
     sets = sides["set"].n_unique()
     if len(langs := sides["lang"].unique(maintain_order=True)) != 2:
-        raise InputError(f"{table_name(sheet)}: lang must hold two languages, not {', '.join(langs[:5])}.")
+        raise InputError(
+            f"{table_name(sheet)}: lang must hold two languages, not {', '.join(langs[:5])}."
+        )
     if len(lone := sides.filter(pl.col("set").is_unique())):
         raise InputError(
             f"{table_name(sheet)}: set {lone['set'][0]} has rows in only one language. Restore the others."
@@ -86,5 +128,7 @@ def semantic_quality(sheet: Table, confidence: float = 0.95, dialect: Dialect | 
     return {
         "sets": sets,
         "confidence": confidence,
-        "sq": {name: _estimate(share, sets, confidence) for name, share in shares.items()},
+        "sq": {
+            name: _estimate(share, sets, confidence) for name, share in shares.items()
+        },
     }

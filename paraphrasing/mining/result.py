@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['FORMAT_VERSION', 'FILES', 'read_blocked', 'without_blocked', 'write_result', 'Mined']
 
-# %% ../../nbs/mining/583_result.ipynb #b6487216
+# %% ../../nbs/mining/583_result.ipynb #2b8bb288
 import json
 import os
 from collections.abc import Iterator, Sequence
@@ -21,43 +21,63 @@ from ..common.folders import finish_replacing
 from ..common.pairs import Reading
 from ..common.tables import Table
 from ..common.writing import write_table
-from .cleaning import clean, clean_pairs, search_words, variant_key
+from .cleaning import clean, clean_pairs
 from .corpora import read_corpus
 from .sets import ParaphraseSet, members, nested
 from .thesaurus import Thesaurus
+from .variants import search_words, variant_key
 
 # %% ../../nbs/mining/583_result.ipynb #09cc3c4a
 def _blocking_key(side: str, lang: str) -> pl.Expr:
     return variant_key(pl.col(side), lang).str.strip_chars_end("?")
 
 
-def read_blocked(block: Table | None, langs: Sequence[str], encoding: str = "utf-8") -> pl.DataFrame | None:
+def read_blocked(
+    block: Table | None, langs: Sequence[str], encoding: str = "utf-8"
+) -> pl.DataFrame | None:
     "The cleaned links of the table `block`, if there is one."
     chunks = [] if block is None else list(read_corpus(block, langs, Reading(encoding)))
     return clean_pairs(pl.concat(chunks), langs) if chunks else None
 
 
-def without_blocked(links: pl.LazyFrame, wrong: pl.DataFrame | None, langs: Sequence[str] = ("", "")) -> pl.LazyFrame:
+def without_blocked(
+    links: pl.LazyFrame, wrong: pl.DataFrame | None, langs: Sequence[str] = ("", "")
+) -> pl.LazyFrame:
     "`links`, less the `wrong` ones."
     keys = [_blocking_key("a", langs[0]), _blocking_key("b", langs[1])]
-    return links if wrong is None else links.join(wrong.lazy(), on=keys, how="anti", maintain_order="left")
+    return (
+        links
+        if wrong is None
+        else links.join(wrong.lazy(), on=keys, how="anti", maintain_order="left")
+    )
 
 # %% ../../nbs/mining/583_result.ipynb #656f6ee0
 FORMAT_VERSION = 3
-FILES = ("paraphrases.jsonl", "links.parquet", "thesaurus.parquet", "spelling.parquet", "report.json")
+FILES = (
+    "paraphrases.jsonl",
+    "links.parquet",
+    "thesaurus.parquet",
+    "spelling.parquet",
+    "report.json",
+)
 
 
-def _search_keys(first: pl.Expr, second: pl.Expr, langs: Sequence[str]) -> dict[str, pl.Expr]:
-    return {"a_words": search_words(first, langs[0]), "b_words": search_words(second, langs[1])}
+def _search_keys(
+    first: pl.Expr, second: pl.Expr, langs: Sequence[str]
+) -> dict[str, pl.Expr]:
+    return {
+        "a_words": search_words(first, langs[0]),
+        "b_words": search_words(second, langs[1]),
+    }
 
 
 def write_result(folder: Path, links: pl.DataFrame, report: dict[str, Any]) -> None:
     "Write finished `links`, and the `report` with its `langs`."
     sets = nested(links, report["langs"])
     sets.write_ndjson(folder / "paraphrases.jsonl")
-    links.with_columns(**_search_keys(pl.col("a"), pl.col("b"), report["langs"])).write_parquet(
-        folder / "links.parquet"
-    )
+    links.with_columns(
+        **_search_keys(pl.col("a"), pl.col("b"), report["langs"])
+    ).write_parquet(folder / "links.parquet")
     report = {"format_version": FORMAT_VERSION, "sets": len(sets), **report}
     write_file(folder / "report.json", json.dumps(report, ensure_ascii=False, indent=2))
 
@@ -72,26 +92,37 @@ def _open(folder: Path) -> tuple[dict[str, Any], pl.LazyFrame]:
             links.collect_schema()
             if version < FORMAT_VERSION:
                 langs = report["langs"]
-                keys = _search_keys(clean(pl.col("a"), langs[0]), clean(pl.col("b"), langs[1]), langs)
+                keys = _search_keys(
+                    clean(pl.col("a"), langs[0]), clean(pl.col("b"), langs[1]), langs
+                )
                 links = links.with_columns(**keys)
             return report, links
     except (OSError, ValueError, KeyError, TypeError, pl.exceptions.PolarsError):
         raise InputError(
             f"{folder} is not a mined folder, or is damaged. Give the --out folder of `paraphrasing mine`."
         ) from None
-    raise InputError(f"{folder} has format {version}, newer than this release. Upgrade paraphrasing.")
+    raise InputError(
+        f"{folder} has format {version}, newer than this release. Upgrade paraphrasing."
+    )
 
 
 def _summary(report: dict[str, Any]) -> str:
-    lines = [f"{report['sets']:,} sets from {report['kept']:,} phrase pairs in {report['lines']:,} lines."]
+    lines = [
+        f"{report['sets']:,} sets from {report['kept']:,} phrase pairs in {report['lines']:,} lines."
+    ]
     if (kept := report.get("kept_lines")) is not None:
         lines.append(
             f"Read {report['lines']:,} rows: kept {kept:,}, whole or in part, and dropped {report['lines'] - kept:,}."
         )
     for reason, drop in report["dropped"].items():
         if drop["count"]:
-            example = " / ".join(f'"{shorten(text, 40, placeholder="…")}"' for text in drop["examples"][0])
-            lines.append(f"Dropped {drop['count']:,} {drop['unit']}: {reason}, such as {example}")
+            example = " / ".join(
+                f'"{shorten(text, 40, placeholder="…")}"'
+                for text in drop["examples"][0]
+            )
+            lines.append(
+                f"Dropped {drop['count']:,} {drop['unit']}: {reason}, such as {example}"
+            )
     return "\n".join(lines)
 
 # %% ../../nbs/mining/583_result.ipynb #68a38ef2
@@ -99,14 +130,23 @@ class Mined:
     "The result of `mine`: a sequence of `ParaphraseSet`s, commonest first."
 
     def __init__(
-        self, folder: str | os.PathLike[str], min_count: int = 1, block: Table | None = None, encoding: str = "utf-8"
+        self,
+        folder: str | os.PathLike[str],
+        min_count: int = 1,
+        block: Table | None = None,
+        encoding: str = "utf-8",
     ) -> None:
         check_range("--min-count", min_count, 1)
-        self.folder, self.files = Path(folder), [block, *(Path(folder, name) for name in FILES)]
+        self.folder, self.files = (
+            Path(folder),
+            [block, *(Path(folder, name) for name in FILES)],
+        )
         self.report, links = _open(self.folder)
         self.langs: list[str] = self.report["langs"]
         self.links = without_blocked(
-            links.filter(pl.col("count") >= min_count), read_blocked(block, self.langs, encoding), self.langs
+            links.filter(pl.col("count") >= min_count),
+            read_blocked(block, self.langs, encoding),
+            self.langs,
         )
         self.thesaurus = Thesaurus(self.folder / "thesaurus.parquet", self.langs)
 
@@ -119,7 +159,10 @@ class Mined:
         return int(self.links.select(pl.col("set").n_unique()).collect().item())
 
     def __iter__(self) -> Iterator[ParaphraseSet]:
-        return (ParaphraseSet(**row) for row in nested(self.links.collect(), self.langs).iter_rows(named=True))
+        return (
+            ParaphraseSet(**row)
+            for row in nested(self.links.collect(), self.langs).iter_rows(named=True)
+        )
 
     def __getitem__(self, id: int) -> ParaphraseSet:
         if (links := self.links.filter(set=id).collect()).is_empty():
@@ -132,9 +175,16 @@ class Mined:
     def phrases(self) -> pl.DataFrame:
         "One row a phrase: `set`, `confidence`, `lang`, `text` and `count`."
         links = self.links.collect()
-        both = pl.concat(members(links, self.side(lang)).with_columns(lang=pl.lit(lang)) for lang in self.langs)
-        both = both.join(links["set", "confidence"].unique(), on="set", maintain_order="left")
-        return both.sort("set", maintain_order=True).select("set", "confidence", "lang", "text", "count")
+        both = pl.concat(
+            members(links, self.side(lang)).with_columns(lang=pl.lit(lang))
+            for lang in self.langs
+        )
+        both = both.join(
+            links["set", "confidence"].unique(), on="set", maintain_order="left"
+        )
+        return both.sort("set", maintain_order=True).select(
+            "set", "confidence", "lang", "text", "count"
+        )
 
     def pairs(self, lang: str | None) -> pl.DataFrame:
         "Each head in `lang` as `source`, with each other phrase of its set, mere variants aside, as `target`."
@@ -142,13 +192,22 @@ class Mined:
             key=variant_key(pl.col("text"), str(lang))
         )
         phrases = phrases.unique(["set", "key"], keep="first", maintain_order=True)
-        pairs = phrases.select(source=pl.first("text").over("set"), target="text", cluster="set")
+        pairs = phrases.select(
+            source=pl.first("text").over("set"), target="text", cluster="set"
+        )
         return pairs.filter(pl.col("source") != pl.col("target"))
 
-    def export(self, path: str | os.PathLike[str], pairs: str | None = None, overwrite: bool = False) -> None:
+    def export(
+        self,
+        path: str | os.PathLike[str],
+        pairs: str | None = None,
+        overwrite: bool = False,
+    ) -> None:
         "Write the sets, or the `pairs` of one language, in the format of `path`'s suffix. JSONL has one set a line."
         check_apart(self.files, [Path(path)])
         if pairs is None and kind(path) == ".jsonl":
             write_table(nested(self.links.collect(), self.langs), path, overwrite)
         else:
-            write_table(self.phrases() if pairs is None else self.pairs(pairs), path, overwrite)
+            write_table(
+                self.phrases() if pairs is None else self.pairs(pairs), path, overwrite
+            )

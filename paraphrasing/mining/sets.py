@@ -21,11 +21,19 @@ def members(links: pl.DataFrame, side: str) -> pl.DataFrame:
 
 # %% ../../nbs/mining/580_sets.ipynb #c89f7037
 def _support(links: pl.DataFrame, side: str, other: str) -> pl.DataFrame:
-    heads = members(links, side).unique("set", keep="first").select("set", pl.col("text").alias(side))
-    shared = links.join(heads, on=["set", side]).select("set", other, shared=pl.lit(True))
+    heads = (
+        members(links, side)
+        .unique("set", keep="first")
+        .select("set", pl.col("text").alias(side))
+    )
+    shared = links.join(heads, on=["set", side]).select(
+        "set", other, shared=pl.lit(True)
+    )
     phrases = links.join(shared, on=["set", other], how="left").group_by("set", side)
     millionths = (
-        1_000_000 * pl.col("count").filter("shared").sum() // (pl.max(f"{side}_count") + 1)
+        1_000_000
+        * pl.col("count").filter("shared").sum()
+        // (pl.max(f"{side}_count") + 1)
     )  # integers add up in any order
     return phrases.agg(support=millionths).drop(side)
 
@@ -33,14 +41,22 @@ def _support(links: pl.DataFrame, side: str, other: str) -> pl.DataFrame:
 def finish(grown: pl.DataFrame) -> pl.DataFrame:
     "`grown` links with each set's `confidence`, and the sets numbered from the commonest down."
     support = pl.concat([_support(grown, "a", "b"), _support(grown, "b", "a")])
-    confidence = support.group_by("set").agg(confidence=(pl.sum("support") / pl.len() / 1e6).round(3))
+    confidence = support.group_by("set").agg(
+        confidence=(pl.sum("support") / pl.len() / 1e6).round(3)
+    )
     order = (
         grown.group_by("set")
         .agg(pl.sum("count"), pl.min("a", "b"))
         .sort("count", "a", "b", "set", descending=[True, False, False, False])
     )
-    ids = order.with_row_index("id").join(confidence, on="set").select("set", "id", "confidence")
-    links = grown.join(ids, on="set").select(pl.col("id").alias("set"), "confidence", "a", "b", "count")
+    ids = (
+        order.with_row_index("id")
+        .join(confidence, on="set")
+        .select("set", "id", "confidence")
+    )
+    links = grown.join(ids, on="set").select(
+        pl.col("id").alias("set"), "confidence", "a", "b", "count"
+    )
     return links.sort("set", "count", "a", "b", descending=[False, True, False, False])
 
 
@@ -48,7 +64,11 @@ def nested(links: pl.DataFrame, langs: Sequence[str]) -> pl.DataFrame:
     "One row a set, in the shape of `paraphrases.jsonl`."
     sets = links.select("set", "confidence").unique("set", maintain_order=True)
     for side in "ab":
-        lists = members(links, side).group_by("set").agg(pl.struct("text", "count").alias(side))
+        lists = (
+            members(links, side)
+            .group_by("set")
+            .agg(pl.struct("text", "count").alias(side))
+        )
         sets = sets.join(lists, on="set", maintain_order="left")
     return sets.select(
         pl.col("set").alias("id"),
@@ -63,14 +83,22 @@ class ParaphraseSet:
 
     id: int
     confidence: float
-    phrases: dict[str, list[dict[str, Any]]]  # For each language, `text` and `count`, head first
+    phrases: dict[
+        str, list[dict[str, Any]]
+    ]  # For each language, `text` and `count`, head first
 
     def _repr_html_(self) -> str:
         cell = '<div dir="auto" style="unicode-bidi: plaintext; text-align: start">{} <small>({:,})</small></div>'
-        heads = "".join(f'<th style="text-align: center">{escape(lang)}</th>' for lang in self.phrases)
+        heads = "".join(
+            f'<th style="text-align: center">{escape(lang)}</th>'
+            for lang in self.phrases
+        )
         sides = [
-            "".join(cell.format(escape(one["text"]), one["count"]) for one in side) for side in self.phrases.values()
+            "".join(cell.format(escape(one["text"]), one["count"]) for one in side)
+            for side in self.phrases.values()
         ]
-        cells = "".join(f'<td style="vertical-align: top">{side}</td>' for side in sides)
+        cells = "".join(
+            f'<td style="vertical-align: top">{side}</td>' for side in sides
+        )
         caption = f"<caption>Set {self.id}, confidence {self.confidence:.2f}</caption>"
         return f"<table>{caption}<tr>{heads}</tr><tr>{cells}</tr></table>"

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['count_words', 'add_counts', 'count_pairs', 'find_mends', 'mend', 'spellcheck']
 
-# %% ../../nbs/mining/528_spelling.ipynb #2fba6fa7
+# %% ../../nbs/mining/528_spelling.ipynb #a90c82ee
 import re
 import string
 from collections.abc import Callable, Iterable
@@ -15,14 +15,18 @@ import polars as pl
 
 from ..common.text import UNSPACED
 from .arabic import arabic_mends
-from .cleaning import lower
 from .languages import base
 from .orthography import small_letters
+from .variants import lower
 
 # %% ../../nbs/mining/528_spelling.ipynb #1be7c525
 def _tally(lines: pl.Series, found: pl.Expr) -> pl.DataFrame:
     words = lines.to_frame().lazy().select(word=found.explode()).drop_nulls()
-    return words.group_by("word").agg(count=pl.len().cast(pl.Int64)).collect(engine="streaming")
+    return (
+        words.group_by("word")
+        .agg(count=pl.len().cast(pl.Int64))
+        .collect(engine="streaming")
+    )
 
 
 def count_words(lines: pl.Series) -> pl.DataFrame:
@@ -47,7 +51,10 @@ def _unstretch(word: str, known: dict[str, int], lang: str) -> str:
     if len(_RUN.findall(word)) > 4 or re.fullmatch(r"[IVXLCM]+|www", word):
         return word
     pieces = [match[0] for match in re.finditer(r"(.)\1*", word, re.IGNORECASE)]
-    forms = ["".join(form) for form in product(*([p[:2], p[:1]] if len(p) > 2 else [p] for p in pieces))]
+    forms = [
+        "".join(form)
+        for form in product(*([p[:2], p[:1]] if len(p) > 2 else [p] for p in pieces))
+    ]
     small = str.maketrans(small_letters(lang))
     seen = {form: known.get(form.translate(small).lower(), 0) for form in forms}
     if most := max(seen.values()):
@@ -56,26 +63,47 @@ def _unstretch(word: str, known: dict[str, int], lang: str) -> str:
 
 
 def _stretched(words: pl.Series, counts: pl.DataFrame, lang: str) -> dict[str, str]:
-    letters = set(string.ascii_lowercase).union(*counts.top_k(5000, by=["count", "word"])["word"])
-    found = words.filter(words.str.to_lowercase().str.contains_any([letter * 3 for letter in letters]))
+    letters = set(string.ascii_lowercase).union(
+        *counts.top_k(5000, by=["count", "word"])["word"]
+    )
+    found = words.filter(
+        words.str.to_lowercase().str.contains_any([letter * 3 for letter in letters])
+    )
     known = dict(counts.iter_rows())
     return {word: _unstretch(word, known, lang) for word in found}
 
 # %% ../../nbs/mining/528_spelling.ipynb #9f0ff20d
 def _cuts(counts: pl.DataFrame) -> pl.DataFrame:
     "Each way to cut a word in two others that one of the two rules might use."
-    word, count, rare = pl.col("word"), pl.col("count"), max(2, counts["count"].sum() // 2_000_000)
-    whole, found = counts.filter(word.str.len_chars().is_between(4, 24), ~word.str.contains(f"[{UNSPACED}]")), []
-    for at in range(1, 20):
-        cuts = whole.filter(word.str.len_chars() > at).with_columns(left=word.str.head(at), right=word.str.slice(at))
-        for side in ("left", "right"):
-            cuts = cuts.join(counts.select(word.alias(side), count.alias(f"{side} count")), on=side)
-        found.append(cuts.with_columns(piece=pl.min_horizontal("left count", "right count")))
-    long_enough = pl.min_horizontal(pl.col("left", "right").str.len_chars()) > 1
-    cuts = pl.concat(found).with_columns(splittable=(count <= rare) & long_enough & (pl.col("piece") >= 5 * count))
-    return cuts.filter(pl.col("splittable") | (count >= 5 * pl.col("piece"))).with_columns(
-        pair=pl.col("left") + " " + pl.col("right")
+    word, count, rare = (
+        pl.col("word"),
+        pl.col("count"),
+        max(2, counts["count"].sum() // 2_000_000),
     )
+    whole, found = (
+        counts.filter(
+            word.str.len_chars().is_between(4, 24), ~word.str.contains(f"[{UNSPACED}]")
+        ),
+        [],
+    )
+    for at in range(1, 20):
+        cuts = whole.filter(word.str.len_chars() > at).with_columns(
+            left=word.str.head(at), right=word.str.slice(at)
+        )
+        for side in ("left", "right"):
+            cuts = cuts.join(
+                counts.select(word.alias(side), count.alias(f"{side} count")), on=side
+            )
+        found.append(
+            cuts.with_columns(piece=pl.min_horizontal("left count", "right count"))
+        )
+    long_enough = pl.min_horizontal(pl.col("left", "right").str.len_chars()) > 1
+    cuts = pl.concat(found).with_columns(
+        splittable=(count <= rare) & long_enough & (pl.col("piece") >= 5 * count)
+    )
+    return cuts.filter(
+        pl.col("splittable") | (count >= 5 * pl.col("piece"))
+    ).with_columns(pair=pl.col("left") + " " + pl.col("right"))
 
 
 def _roomy(text: pl.Series) -> pl.Series:
@@ -85,29 +113,47 @@ def _roomy(text: pl.Series) -> pl.Series:
 
 def count_pairs(lines: pl.Series, pairs: pl.Series, lang: str = "") -> pl.DataFrame:
     "The `count` of each of `pairs`, which are two lower-case words, in `lines`."
-    found = (" " + lower(pl.first(), lang) + " ").str.extract_many((" " + pairs + " ").to_list(), overlapping=True)
+    found = (" " + lower(pl.first(), lang) + " ").str.extract_many(
+        (" " + pairs + " ").to_list(), overlapping=True
+    )
     return _tally(lines, found).with_columns(pl.col("word").str.strip_chars())
 
 
-def _spacing(words: pl.Series, cuts: pl.DataFrame, pairs: pl.DataFrame, lang: str) -> dict[str, str]:
+def _spacing(
+    words: pl.Series, cuts: pl.DataFrame, pairs: pl.DataFrame, lang: str
+) -> dict[str, str]:
     count, seen = pl.col("count"), pl.col("seen")
-    cuts = cuts.join(pairs.select(pair="word", seen="count"), on="pair").sort("seen", "pair")
+    cuts = cuts.join(pairs.select(pair="word", seen="count"), on="pair").sort(
+        "seen", "pair"
+    )
     splits = cuts.filter("splittable", seen >= 5 * count).unique("word", keep="last")
-    spelt = words.to_frame("spelt").with_columns(word=lower(pl.col("spelt"), lang)).join(splits, on="word")
-    no_name = (pl.col("spelt") == pl.col("word")) | (pl.col("right").str.len_chars() > 2)  # "Hasan" is not "Has an"
+    spelt = (
+        words.to_frame("spelt")
+        .with_columns(word=lower(pl.col("spelt"), lang))
+        .join(splits, on="word")
+    )
+    no_name = (pl.col("spelt") == pl.col("word")) | (
+        pl.col("right").str.len_chars() > 2
+    )  # "Hasan" is not "Has an"
     mends = {
         word: f"{word[: len(left)]} {word[len(left) :]}"
         for word, left in spelt.filter(no_name)["spelt", "left"].iter_rows()
     }
-    no_article = (pl.col("left").str.len_chars() > 1) | (pl.col("left count") <= 2 * seen)  # "a void" is not "avoid"
-    for left, right in cuts.filter(count >= 5 * seen, pl.col("piece") <= 2 * seen, no_article)[
-        "left", "right"
-    ].iter_rows():
-        mends |= {f"{first} {right}": first + right for first in (left, left.capitalize())}
+    no_article = (pl.col("left").str.len_chars() > 1) | (
+        pl.col("left count") <= 2 * seen
+    )  # "a void" is not "avoid"
+    for left, right in cuts.filter(
+        count >= 5 * seen, pl.col("piece") <= 2 * seen, no_article
+    )["left", "right"].iter_rows():
+        mends |= {
+            f"{first} {right}": first + right for first in (left, left.capitalize())
+        }
     return mends
 
 # %% ../../nbs/mining/528_spelling.ipynb #3fb339cd
-def find_mends(words: pl.DataFrame, lang: str, pair_counts: Callable[[pl.Series], pl.DataFrame]) -> pl.DataFrame:
+def find_mends(
+    words: pl.DataFrame, lang: str, pair_counts: Callable[[pl.Series], pl.DataFrame]
+) -> pl.DataFrame:
     "`wrong`, `right` and `rule`, given a corpus's word counts. `pair_counts` does `count_pairs` on all of it."
     words = words.filter(pl.col("word").str.contains(r"^\p{L}[\p{L}\p{M}']*$"))
     counts = words.group_by(word=lower(pl.col("word"), lang)).agg(pl.sum("count"))
@@ -115,10 +161,19 @@ def find_mends(words: pl.DataFrame, lang: str, pair_counts: Callable[[pl.Series]
     rules = {
         "stretched": _stretched(words["word"], counts, lang),
         "letters": arabic_mends(counts) if base(lang) == "ar" else {},
-        "spacing": _spacing(words["word"], cuts, pair_counts(cuts["pair"]), lang) if len(cuts) else {},
+        "spacing": _spacing(words["word"], cuts, pair_counts(cuts["pair"]), lang)
+        if len(cuts)
+        else {},
     }
-    rows = [(wrong, right, rule) for rule, mends in rules.items() for wrong, right in mends.items() if wrong != right]
-    mends = pl.DataFrame(rows, schema=dict.fromkeys(("wrong", "right", "rule"), pl.String), orient="row")
+    rows = [
+        (wrong, right, rule)
+        for rule, mends in rules.items()
+        for wrong, right in mends.items()
+        if wrong != right
+    ]
+    mends = pl.DataFrame(
+        rows, schema=dict.fromkeys(("wrong", "right", "rule"), pl.String), orient="row"
+    )
     return mends.unique("wrong", keep="first").sort("wrong")
 
 
@@ -126,11 +181,24 @@ def mend(lines: pl.Series, mends: pl.DataFrame) -> pl.Series:
     "`lines` with every whole-word occurrence of a mend's `wrong` replaced."
     if mends.is_empty():
         return lines
-    at = (" " + lines + " ").str.contains_any((" " + mends["wrong"] + " ").to_list()).arg_true()
-    mended = _roomy(lines[at]).str.replace_many(*(_roomy(mends[side]).to_list() for side in ("wrong", "right")))
-    return lines.clone().scatter(at, mended.str.replace_all("  ", " ", literal=True).str.strip_chars(" "))
+    at = (
+        (" " + lines + " ")
+        .str.contains_any((" " + mends["wrong"] + " ").to_list())
+        .arg_true()
+    )
+    mended = _roomy(lines[at]).str.replace_many(
+        *(_roomy(mends[side]).to_list() for side in ("wrong", "right"))
+    )
+    return lines.clone().scatter(
+        at, mended.str.replace_all("  ", " ", literal=True).str.strip_chars(" ")
+    )
 
 
 def spellcheck(lines: pl.Series, lang: str) -> pl.Series:
     "Cleaned `lines`, mended from their own counts."
-    return mend(lines, find_mends(count_words(lines), lang, lambda pairs: count_pairs(lines, pairs, lang)))
+    return mend(
+        lines,
+        find_mends(
+            count_words(lines), lang, lambda pairs: count_pairs(lines, pairs, lang)
+        ),
+    )

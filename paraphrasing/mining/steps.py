@@ -53,7 +53,9 @@ class Workers(NamedTuple):
     executor: Executor
     size: int
 
-    def map(self, function: Callable[..., T], jobs: Iterable[tuple[Any, ...]]) -> Iterator[T]:
+    def map(
+        self, function: Callable[..., T], jobs: Iterable[tuple[Any, ...]]
+    ) -> Iterator[T]:
         "`function(*job)` for each of `jobs`."
         waiting = deque[Future[T]]()
         for job in jobs:
@@ -82,7 +84,9 @@ def _setup(folder: Path) -> tuple[bool, str, str]:
 def cluster(scheduler: str, folder: Path) -> Iterator[Workers]:
     "The workers of the Dask `scheduler`, which all see `folder`."
     if not find_spec("distributed"):
-        raise InputError('--scheduler needs Dask, here and on every worker: pip install "dask[distributed]".')
+        raise InputError(
+            '--scheduler needs Dask, here and on every worker: pip install "dask[distributed]".'
+        )
     from distributed import Client
 
     try:
@@ -93,7 +97,15 @@ def cluster(scheduler: str, folder: Path) -> Iterator[Workers]:
         ) from None
     with client:
         if not (setups := client.run(_setup, folder, on_error="return")):
-            raise InputError(f"The scheduler at {scheduler} has no workers. Start some with `dask worker {scheduler}`.")
-        if odd := [worker for worker, setup in setups.items() if setup != _setup(folder)]:
-            raise InputError(f"The worker {odd[0]} must see {folder}, and have this machine's paraphrasing and Polars.")
-        yield Workers(client.get_executor(pure=False), 2 * sum(client.nthreads().values()))
+            raise InputError(
+                f"The scheduler at {scheduler} has no workers. Start some with `dask worker {scheduler}`."
+            )
+        if odd := [
+            worker for worker, setup in setups.items() if setup != _setup(folder)
+        ]:
+            raise InputError(
+                f"The worker {odd[0]} must see {folder}, and have this machine's paraphrasing and Polars."
+            )
+        yield Workers(
+            client.get_executor(pure=False), 2 * sum(client.nthreads().values())
+        )

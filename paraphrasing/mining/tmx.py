@@ -42,7 +42,9 @@ class _Segment:
     def end(self, name: str) -> None:
         self.depth_in_code = max(0, self.depth_in_code - 1)
         if not self.depth_in_code:
-            if name in _STANDS_FOR_SOMETHING and not _STYLE_CODE.fullmatch("".join(self.code)):
+            if name in _STANDS_FOR_SOMETHING and not _STYLE_CODE.fullmatch(
+                "".join(self.code)
+            ):
                 self.parts.append(" ")
             self.code = []
 
@@ -53,7 +55,12 @@ MAX_UNIT_PAIRS = 10_000  # A unit has a handful, and their number grows as a squ
 def _segments_in(unit: dict[str, list[str]], lang: str, other: str) -> list[str]:
     if lang in unit:
         return unit[lang]
-    return [text for code, texts in unit.items() if base(code) == lang and code != other for text in texts]
+    return [
+        text
+        for code, texts in unit.items()
+        if base(code) == lang and code != other
+        for text in texts
+    ]
 
 
 class _Units:
@@ -73,7 +80,9 @@ class _Units:
         elif name == "seg":
             self.segment = _Segment()
         elif name == "tuv":
-            self.lang = standard_code(attributes.get("xml:lang", attributes.get("lang", "")))
+            self.lang = standard_code(
+                attributes.get("xml:lang", attributes.get("lang", ""))
+            )
 
     def text(self, text: str) -> None:
         if self.segment:
@@ -81,7 +90,9 @@ class _Units:
 
     def end(self, name: str) -> None:
         if self.segment and name == "seg":
-            self.unit.setdefault(self.lang, []).append(" ".join("".join(self.segment.parts).split()))
+            self.unit.setdefault(self.lang, []).append(
+                " ".join("".join(self.segment.parts).split())
+            )
             self.segment = None
         elif self.segment:
             self.segment.end(name)
@@ -92,7 +103,9 @@ class _Units:
         first = _segments_in(self.unit, self.langs[0], self.langs[1]) or [""]
         second = _segments_in(self.unit, self.langs[1], self.langs[0]) or [""]
         if len(first) * len(second) > MAX_UNIT_PAIRS:
-            raise InputError(f"a unit makes over {MAX_UNIT_PAIRS:,} pairs. Give each translation its own <tu>.")
+            raise InputError(
+                f"a unit makes over {MAX_UNIT_PAIRS:,} pairs. Give each translation its own <tu>."
+            )
         self.rows += product(first, second)
         self.seen.update(self.unit)
         self.unit = {}
@@ -104,7 +117,9 @@ def _declared_encoding(file: File) -> str:
     if head.startswith((b"\xff\xfe", b"\xfe\xff", b"<\0")):
         return "utf-16-le" if head.startswith(b"<") else "utf-16"
     # A declaration that can be read as ASCII is not in UTF-16, whatever it says.
-    declared = re.match(rb"""<\?xml[^>]*encoding\s*=\s*["'](?!(?i:utf))([\w.-]+)""", head)
+    declared = re.match(
+        rb"""<\?xml[^>]*encoding\s*=\s*["'](?!(?i:utf))([\w.-]+)""", head
+    )
     return declared[1].decode() if declared else "utf-8"
 
 
@@ -118,11 +133,15 @@ def _parser(units: _Units) -> expat.XMLParserType:
     parser.EndElementHandler = units.end
     parser.CharacterDataHandler = units.text
     parser.EntityDeclHandler = refuse
-    parser.SkippedEntityHandler = lambda name, _: units.text(f"&{name};")  # one of HTML's, which cleaning knows
+    parser.SkippedEntityHandler = lambda name, _: units.text(
+        f"&{name};"
+    )  # one of HTML's, which cleaning knows
     return parser
 
 
-def _feed(parser: expat.XMLParserType, text: str, file: File, last: bool = False) -> None:
+def _feed(
+    parser: expat.XMLParserType, text: str, file: File, last: bool = False
+) -> None:
     try:
         parser.Parse(text, last)
     except expat.ExpatError as error:
@@ -131,12 +150,18 @@ def _feed(parser: expat.XMLParserType, text: str, file: File, last: bool = False
         raise InputError(f"{file}, line {parser.CurrentLineNumber}: {error}") from None
 
 # %% ../../nbs/mining/536_tmx.ipynb #5ce6f9cf
-def read_tmx(file: File, langs: Sequence[str], encoding: str = "utf-8") -> Iterator[pl.DataFrame]:
+def read_tmx(
+    file: File, langs: Sequence[str], encoding: str = "utf-8"
+) -> Iterator[pl.DataFrame]:
     "The segments of `file` in the two `langs`, as columns `a` and `b`."
     units = _Units(langs)
     parser = _parser(units)
     schema = {"a": pl.String, "b": pl.String}
-    for text in read_text(file, _declared_encoding(file) if encoding == "utf-8" else encoding, size=1 << 20):
+    for text in read_text(
+        file,
+        _declared_encoding(file) if encoding == "utf-8" else encoding,
+        size=1 << 20,
+    ):
         _feed(parser, text, file)
         if len(units.rows) >= 100_000:
             yield pl.DataFrame(units.rows, schema=schema, orient="row")

@@ -13,78 +13,86 @@ import polars as pl
 
 from .variants import plain_words
 
-# %% ../../nbs/mining/524_arabic.ipynb #e43cda35
-_BOTH_WORDS = re.compile(
-    "[وف]?(?:عل|[اإ]ل|لد|[أا]ر|ير|نر|سو|قو|بن|أن|جر|هد|مش|بك|حم|حك|نو|صل|سم)[ىي]"
-)
-_NO_HAMZA = (
-    "(?:ست|[^ن]ت).."  # what follows the alef of the verb forms that never have a hamza
-)
+# %% ../../nbs/mining/524_arabic.ipynb #0b0161d2
+_NO_HAMZA = "(?:ست|[^ن]ت).."  # What follows the alef of those verb forms
 _ARTICLE = "(?:[وف]?(?:[بك]?ال|لل))"
+_HAMZA_MARGIN = 3  # A hamza is often dropped, so little evidence is needed
+_MADDA_MARGIN = 10
+
+
+def _is_command(prefix: str, stem: str, known: dict[str, int]) -> bool:
+    if prefix not in ("", "و") or len(stem) <= 2 or stem[1] in "اوي":
+        return False
+    bare = stem
+    if len(stem) > 3:
+        bare = re.sub("(?:وا|ي)?(?:ني|ها|هم|نا|ه)?$", "", stem)  # less its pronouns
+    return any(person + form in known for person in "يت" for form in (stem, bare))
 
 
 def _hamza(word: str, known: dict[str, int]) -> Iterator[tuple[str, int]]:
-    if start := re.match(f"({_ARTICLE}|و|ب|ل|س)?ا", word):
-        prefix, stem = start[1] or "", word[start.end() :]
-        bare = (
-            re.sub("(?:وا|ي)?(?:ني|ها|هم|نا|ه)?$", "", stem) if len(stem) > 3 else stem
-        )
-        is_verb = any(
-            person + form in known for person in "يت" for form in (stem, bare)
-        )
-        command = (
-            prefix in ("", "و") and len(stem) > 2 and stem[1] not in "اوي" and is_verb
-        )
-        if (
-            not command
-            and not re.match(_NO_HAMZA, stem)
-            and (len(prefix) != 1 or len(stem) > 2)
-        ):
-            yield from ((prefix + alef + stem, 3) for alef in "أإآ")
+    start = re.match(f"({_ARTICLE}|و|ب|ل|س)?ا", word)
+    if start:
+        prefix = start[1] or ""
+        stem = word[start.end() :]
+        never_has_one = re.match(_NO_HAMZA, stem) or _is_command(prefix, stem, known)
+        prefix_is_doubtful = len(prefix) == 1 and len(stem) <= 2
+        if not never_has_one and not prefix_is_doubtful:
+            yield from ((prefix + alef + stem, _HAMZA_MARGIN) for alef in "أإآ")
     if re.match("إ" + _NO_HAMZA, word):
-        yield "ا" + word[1:], 3
+        yield "ا" + word[1:], _HAMZA_MARGIN
     if re.match(f"{_ARTICLE}أ", word):
-        yield word.replace("أ", "آ", 1), 10
+        yield word.replace("أ", "آ", 1), _MADDA_MARGIN
+
+# %% ../../nbs/mining/524_arabic.ipynb #ca93504b
+_BOTH_WORDS = re.compile(
+    "[وف]?(?:عل|[اإ]ل|لد|[أا]ر|ير|نر|سو|قو|بن|أن|جر|هد|مش|بك|حم|حك|نو|صل|سم)[ىي]"
+)
+_SAID_TO_A_WOMAN = re.compile("[وفسل]?ت|ا[^ل]")  # Such verbs rightly end in yeh
+_MARGINS = {
+    "heh after the article": 2,  # it cannot be a pronoun there
+    "heh": 5,
+    "alef maqsura": 10,
+    "yeh": 20,
+    "teh marbuta": 30,
+}
 
 
 def _last_letter(word: str, known: dict[str, int]) -> Iterator[tuple[str, int]]:
     stem, last = word[:-1], word[-1]
-    if last == "ه" and re.match(
-        f"{_ARTICLE}...", stem
-    ):  # with the article, ه cannot be a pronoun
-        yield stem + "ة", 2
-    elif (
-        last == "ه"
-        and len(stem) > 3
-        and not any(stem + ending in known for ending in ("", "ها", "ك", "هم", "نا"))
-    ):
-        yield stem + "ة", 5
+    if last == "ه":
+        takes_pronouns = any(stem + end in known for end in ("", "ها", "ك", "هم", "نا"))
+        if re.match(f"{_ARTICLE}...", stem):
+            yield stem + "ة", _MARGINS["heh after the article"]
+        elif len(stem) > 3 and not takes_pronouns:
+            yield stem + "ة", _MARGINS["heh"]
     elif last == "ة":
-        yield stem + "ه", 30
-    elif last == "ى" and not _BOTH_WORDS.fullmatch(word):
-        yield stem + "ي", 10
-    elif (
-        last == "ي"
-        and not _BOTH_WORDS.fullmatch(word)
-        and not re.match("[وفسل]?ت|ا[^ل]", word)
-    ):  # not said to a woman
-        yield stem + "ى", 20
+        yield stem + "ه", _MARGINS["teh marbuta"]
+    elif not _BOTH_WORDS.fullmatch(word):
+        if last == "ى":
+            yield stem + "ي", _MARGINS["alef maqsura"]
+        elif last == "ي" and not _SAID_TO_A_WOMAN.match(word):
+            yield stem + "ى", _MARGINS["yeh"]
 
-# %% ../../nbs/mining/524_arabic.ipynb #770df9e7
-def arabic_mends(counts: pl.DataFrame) -> dict[str, str]:
-    "The replacement of each misspelt word, given the `count` of each `word`."
-    known, mends = dict(counts.iter_rows()), {}
+# %% ../../nbs/mining/524_arabic.ipynb #f0983a29
+_LEAD = 10  # The best rival must be this many times as common as the next
+
+
+def arabic_mends(
+    counts: pl.DataFrame,  # The `count` of each `word` in a corpus
+) -> dict[str, str]:
+    "The replacement of each misspelt word."
+    known = dict(counts.iter_rows())
+    mends = {}
     for word in counts.filter(plain_words(pl.col("word")).is_duplicated())["word"]:
         rivals = sorted(
             (known.get(rival, 0), margin, rival)
             for rule in (_hamza, _last_letter)
             for rival, margin in rule(word, known)
         )
-        if rivals:
-            (count, margin, best), second = (
-                rivals[-1],
-                rivals[-2][0] if len(rivals) > 1 else 0,
-            )
-            if count >= margin * known[word] and count >= 10 * second:
-                mends[word] = best
+        if not rivals:
+            continue
+        count, margin, best = rivals.pop()
+        runner_up = rivals[-1][0] if rivals else 0
+        if count >= margin * known[word] and count >= _LEAD * runner_up:
+            mends[word] = best
     return mends

@@ -30,65 +30,69 @@ from paraphrasing.common.tables import (
 )
 from .languages import NAMES, base
 
-# %% ../../nbs/mining/539_columns.ipynb #ce6152c1
+# %% ../../nbs/mining/539_columns.ipynb #fb71ee84
+_REGION = r"([-_.]\w+| \w\w){0,2}( ?\(.*\))?"
+_ROLE = "(text|sentence|source|target|translation|src|tgt)"
+
+
 def _language_column(names: Sequence[str], lang: str) -> str | None:
-    language = "|".join(map(re.escape, {base(lang), NAMES.get(base(lang), lang)}))
-    region = r"([-_.]\w+| \w\w){0,2}( ?\(.*\))?" if base(lang) == lang.lower() else ""
-    word = "(text|sentence|source|target|translation|src|tgt)"
-    loose = re.compile(
-        rf"({word}[-_. ])?({re.escape(lang)}|{language}){region}([-_. ]{word})?",
-        re.IGNORECASE,
-    )
+    spellings = {lang, base(lang), NAMES.get(base(lang), lang)}
+    language = "|".join(map(re.escape, spellings))
+    region = _REGION if base(lang) == lang.lower() else ""
+    loose = re.compile(rf"(?i)({_ROLE}[-_. ])?({language}){region}([-_. ]{_ROLE})?")
     exact = [name for name in names if column_key(name) == column_key(lang)]
     found = exact or [name for name in names if loose.fullmatch(name.strip())]
     return found[0] if len(found) == 1 else None
 
 
-def language_columns(names: Sequence[str], langs: Sequence[str]) -> list[str]:
+def language_columns(
+    names: Sequence[str],  # Of a table's columns
+    langs: Sequence[str],  # Two language codes
+) -> list[str]:
     "The two of `names` that stand for `langs`, or an empty list."
-    found = [name for lang in langs if (name := _language_column(names, lang))]
+    columns = [_language_column(names, lang) for lang in langs]
+    found = [name for name in columns if name]
     return found if len(set(found)) == 2 else []
 
-# %% ../../nbs/mining/539_columns.ipynb #312e3a3a
+# %% ../../nbs/mining/539_columns.ipynb #0821b268
+def _spread_lists(chunk: pl.DataFrame) -> pl.DataFrame:
+    width = max(2, *chunk["sentences"].list.len().drop_nulls())
+    items = pl.col("sentences").list
+    cells = {str(i + 1): items.get(i, null_on_oob=True) for i in range(width)}
+    return chunk.select(LINE, **cells)
+
+
 def _flat(chunk: pl.DataFrame, table: Table) -> pl.DataFrame:
-    if chunk.columns[1:] == ["sentences"] and isinstance(
-        chunk["sentences"].dtype, pl.List
-    ):
-        width = max(2, *chunk["sentences"].list.len().drop_nulls())
-        cells = {
-            str(i + 1): pl.col("sentences").list.get(i, null_on_oob=True)
-            for i in range(width)
-        }
-        return chunk.select(LINE, **cells)
-    if not (column := find_column(chunk, "translation", "translations")):
+    only_sentences = chunk.columns[1:] == ["sentences"]
+    if only_sentences and isinstance(chunk["sentences"].dtype, pl.List):
+        return _spread_lists(chunk)
+    column = find_column(chunk, "translation", "translations")
+    if not column:
         return chunk
-    if isinstance(chunk[column].dtype, pl.Struct):
+    cells = chunk[column]
+    if isinstance(cells.dtype, pl.Struct):
         return chunk.select(LINE, column).unnest(column)
-    if (
-        chunk[column].dtype == pl.String
-        and chunk[column].str.contains(r'^\{(".*)?\}$').all()
-    ):  # objects with other keys
+    # Objects that differ in their keys arrive as JSON text.
+    if cells.dtype == pl.String and cells.str.contains(r'^\{(".*)?\}$').all():
         name = table_name(table)
-        objects = [
-            (line, parse_json(text or "{}", name, line))
-            for line, text in chunk.select(LINE, column).rows()
-        ]
+        rows = chunk.select(LINE, column).rows()
+        objects = [(line, parse_json(text or "{}", name, line)) for line, text in rows]
         return records_frame(objects, name)
     return chunk
 
-# %% ../../nbs/mining/539_columns.ipynb #d1c168e0
+# %% ../../nbs/mining/539_columns.ipynb #51908e55
 _KEY = r"^([!-~\p{Latin}]*[\p{Latin}0-9])?$"
 
 
 def _starts_with_sentences(chunk: pl.DataFrame, could_be_header: bool) -> bool:
-    if chunk.width < 3:
+    width = chunk.width - 1  # less the line numbers
+    if width < 2:
         return False
-    keys = chunk.select(
-        pl.col("1", "2").cast(str).fill_null("").str.strip_chars().str.contains(_KEY)
-    )
+    cells = pl.col("1", "2").cast(str).fill_null("").str.strip_chars()
+    keys = chunk.select(cells.str.contains(_KEY))
     if could_be_header and all(keys.row(0)):
         return False
-    return chunk.width == 3 or not (keys["1"].all() or keys["2"].all())
+    return width == 2 or not (keys["1"].all() or keys["2"].all())
 
 
 def _columns(
@@ -96,52 +100,56 @@ def _columns(
 ) -> list[str]:
     if reading.columns:
         return reading.chosen(chunk, table)
-    if columns := language_columns(chunk.columns[1:], langs):
-        return columns
-    if (source := find_column(chunk, "source")) and (
-        target := find_column(chunk, "target")
-    ):
+    named = language_columns(chunk.columns[1:], langs)
+    if named:
+        return named
+    source = find_column(chunk, "source")
+    target = source and find_column(chunk, "target")
+    if source and target:
         return [source, target]
-    if is_headerless(chunk) and _starts_with_sentences(
-        chunk, is_file(table) and reading.header == "auto"
-    ):
+    could_be_header = is_file(table) and reading.header == "auto"
+    if is_headerless(chunk) and _starts_with_sentences(chunk, could_be_header):
         return ["1", "2"]
-    problem = f"cannot tell which columns hold {' and '.join(langs)}. {describe_columns(chunk)}"
-    mend = "Name them after the languages, choose them with --columns, or give both files of a Moses pair."
-    raise InputError(f"{table_name(table)}: {problem} {mend}")
+    raise InputError(
+        f"{table_name(table)}: cannot tell which columns hold {' and '.join(langs)}. "
+        f"{describe_columns(chunk)} Name them after the languages, "
+        "choose them with --columns, or give both files of a Moses pair."
+    )
 
-# %% ../../nbs/mining/539_columns.ipynb #98d747aa
+# %% ../../nbs/mining/539_columns.ipynb #ff4a12bc
 def _side(chunk: pl.DataFrame, column: str, table: Table) -> pl.Series:
     texts = chunk.get_column(column, default=pl.Series([None] * len(chunk)))
     if not is_plain(texts.dtype):
         raise InputError(
-            f"{table_name(table)}: the column {column!r} holds {texts.dtype}. Choose text with --columns."
+            f"{table_name(table)}: the column {column!r} holds {texts.dtype}. "
+            "Choose text with --columns."
         )
     return texts.cast(str).fill_null("")
 
 
 def table_pairs(
-    table: Table, langs: Sequence[str], reading: Reading
+    table: Table,  # A file, a data frame or a list of rows
+    langs: Sequence[str],  # Two language codes
+    reading: Reading,  # Its encoding, columns and so on
 ) -> Iterator[pl.DataFrame]:
     "The line pairs of `table`, some at a time, as columns `a` and `b`."
 
     def is_header(cells: Sequence[str]) -> bool:
-        return bool(language_columns(cells, langs)) or names_columns(
-            cells, [["source", "target"]]
-        )
+        if language_columns(cells, langs):
+            return True
+        return names_columns(cells, [["source", "target"]])
 
-    chunks = (
-        _flat(chunk, table)
-        for chunk in table_chunks(table, reading.headers(is_header), reading)
-    )
-    if (first := next(chunks, None)) is None:
+    nested = table_chunks(table, reading.headers(is_header), reading)
+    chunks = (_flat(chunk, table) for chunk in nested)
+    first = next(chunks, None)
+    if first is None:
         return
     columns = _columns(first, table, langs, reading)
-    read = empty = 0
+    read = 0
+    empty = 0
     for chunk in chain([first], chunks):
-        pairs = pl.DataFrame(
-            {"a": _side(chunk, columns[0], table), "b": _side(chunk, columns[1], table)}
-        )
+        a, b = (_side(chunk, column, table) for column in columns[:2])
+        pairs = pl.DataFrame({"a": a, "b": b})
         read += len(pairs)
         empty += len(pairs.filter(pl.any_horizontal(pl.all().str.strip_chars() == "")))
         yield pairs

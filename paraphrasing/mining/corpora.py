@@ -23,31 +23,25 @@ from .languages import base, foreign_letter, standard_code
 from .opus import download_corpus
 from .tmx import read_tmx
 
-# %% ../../nbs/mining/545_corpora.ipynb #082deb70
+# %% ../../nbs/mining/545_corpora.ipynb #ce5db6e1
 def _ends_in(file: File, lang: str) -> bool:
-    return bool(
-        re.search(
-            rf"(^|\W){re.escape(standard_code(lang))}(\.txt)?(\.gz)?$",
-            standard_code(str(file)),
-        )
-    )
+    ending = rf"(^|\W){re.escape(standard_code(lang))}(\.txt)?(\.gz)?$"
+    return re.search(ending, standard_code(str(file))) is not None
 
 
 def _in_order(files: Sequence[File], langs: Sequence[str]) -> Sequence[File]:
     for file in files:
-        if foreign_letter(code := kind(file)[1:]) and base(code) not in map(
-            base, langs
-        ):
+        code = kind(file)[1:]
+        is_language = foreign_letter(code) is not None
+        if is_language and base(code) not in map(base, langs):
             raise InputError(
-                f"{file} is named as {code}, which is not in --langs {' '.join(langs)}. Change one of them."
+                f"{file} is named as {code}, which is not in "
+                f"--langs {' '.join(langs)}. Change one of them."
             )
-    return (
-        files[::-1]
-        if _ends_in(files[0], langs[1]) or _ends_in(files[1], langs[0])
-        else files
-    )
+    is_reversed = _ends_in(files[0], langs[1]) or _ends_in(files[1], langs[0])
+    return files[::-1] if is_reversed else files
 
-
+# %% ../../nbs/mining/545_corpora.ipynb #42a52e69
 class _Half:
     "One file of a Moses pair, as it is being read."
 
@@ -59,22 +53,23 @@ class _Half:
 
     def read(self) -> bool:
         "Hold one more block, if there is one."
-        if (block := next(self.blocks, None)) is None:
+        block = next(self.blocks, None)
+        if block is None:
             return False
-        if len(with_text := block.str.contains(r"\S").arg_true()):
+        with_text = block.str.contains(r"\S").arg_true()
+        if not with_text.is_empty():
             self.last_with_text = self.lines + with_text[-1] + 1
         self.lines += len(block)
         self.held = pl.concat([self.held, block])
         return True
 
     def take(self, size: int) -> pl.Series:
-        taken, self.held = self.held[:size], self.held[size:]
+        taken = self.held[:size]
+        self.held = self.held[size:]
         return taken
 
-# %% ../../nbs/mining/545_corpora.ipynb #a40f1087
-_SHARD_LINES = (
-    150_000  # With fewer in hand, more are read, or a remnant would be a shard
-)
+# %% ../../nbs/mining/545_corpora.ipynb #39192d7c
+_SHARD_LINES = 150_000  # With fewer in hand, read more, or a remnant would be a shard
 
 
 def _moses(
@@ -86,61 +81,59 @@ def _moses(
         for half in (first, second):
             if len(half.held) < _SHARD_LINES:
                 half.read()
-        if not (size := min(len(first.held), len(second.held))):
+        size = min(len(first.held), len(second.held))
+        if size == 0:
             break
         yield pl.DataFrame({"a": first.take(size), "b": second.take(size)})
     for half in (first, second):
-        while half.read():
+        while half.read():  # only to count what is left
             half.held = half.held.clear()
     if first.lines != second.lines and first.last_with_text != second.last_with_text:
-        lengths = (
-            f"{files[0]} has {first.lines:,} lines and {files[1]} has {second.lines:,}"
-        )
         raise InputError(
-            f"{lengths}. The two files of a Moses pair must match line for line."
+            f"{files[0]} has {first.lines:,} lines and {files[1]} has "
+            f"{second.lines:,}. The two files of a Moses pair must match line for line."
         )
 
-# %% ../../nbs/mining/545_corpora.ipynb #d15ed8d6
+# %% ../../nbs/mining/545_corpora.ipynb #f0300755
 OPUS = "https://object.pouta.csc.fi"
+
+
+def _is_in(file: File, lang: str) -> bool:
+    return standard_code(kind(file)[1:]) == standard_code(lang)
 
 
 def _archive(path: Any, langs: Sequence[str]) -> list[File]:
     members = zip_members(path)
-    files = [
-        file
-        for lang in langs
-        for file in members
-        if standard_code(kind(file)[1:]) == standard_code(lang)
-    ]
+    files = [file for lang in langs for file in members if _is_in(file, lang)]
     if len(files) != 2:
         held = ", ".join(member.name for member in members[:8])
         raise InputError(
-            f"{path} needs one .{langs[0]} and one .{langs[1]} file. It holds: {held}. Check --langs."
+            f"{path} needs one .{langs[0]} and one .{langs[1]} file. "
+            f"It holds: {held}. Check --langs."
         )
     return list(files)
 
 
 def read_corpus(
-    corpus: Table, langs: Sequence[str], reading: Reading | None = None
+    corpus: Table,  # Anything in the table above
+    langs: Sequence[str],  # Two language codes
+    reading: Reading | None = None,  # Its encoding, columns and so on
 ) -> Iterator[pl.DataFrame]:
     "The line pairs of `corpus`, some at a time, as columns `a` and `b`."
     reading = reading or Reading()
     if isinstance(corpus, list | tuple) and corpus and all(map(is_file, corpus)):
-        if len(corpus) > 2:
-            raise InputError(
-                f"Give one corpus, or the two files of a Moses pair, not {len(corpus)} files."
-            )
-        return (
-            _moses(corpus, langs, reading.encoding)
-            if len(corpus) == 2
-            else read_corpus(corpus[0], langs, reading)
+        if len(corpus) == 1:
+            return read_corpus(corpus[0], langs, reading)
+        if len(corpus) == 2:
+            return _moses(corpus, langs, reading.encoding)
+        raise InputError(
+            "Give one corpus, or the two files of a Moses pair, "
+            f"not {len(corpus)} files."
         )
-    if (
-        isinstance(corpus, str)
-        and not Path(corpus).exists()
-        and (named := re.fullmatch(r"([\w-]+)@([\w.-]+)", corpus))
-    ):
-        corpus = download_corpus(OPUS, named[1], named[2], langs)
+    if isinstance(corpus, str) and not Path(corpus).exists():
+        named = re.fullmatch(r"([\w-]+)@([\w.-]+)", corpus)
+        if named:
+            corpus = download_corpus(OPUS, named[1], named[2], langs)
     suffix = kind(str(corpus)) if is_file(corpus) else ""
     if suffix == ".zip":
         return _moses(_archive(corpus, langs), langs, reading.encoding)
@@ -148,8 +141,6 @@ def read_corpus(
         raise InputError(
             f"{corpus} is one half of a Moses pair. Give the other file too."
         )
-    return (
-        read_tmx(str(corpus), langs, reading.encoding)
-        if suffix == ".tmx"
-        else table_pairs(corpus, langs, reading)
-    )
+    if suffix == ".tmx":
+        return read_tmx(str(corpus), langs, reading.encoding)
+    return table_pairs(corpus, langs, reading)

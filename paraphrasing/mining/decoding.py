@@ -15,20 +15,24 @@ from ftfy import fix_encoding
 
 from .languages import for_language
 
-# %% ../../nbs/mining/504_decoding.ipynb #93ab6802
+# %% ../../nbs/mining/504_decoding.ipynb #5cc45a08
 def on_lines_with(
-    lines: pl.Series, pattern: str, step: Callable[[pl.Series], pl.Series]
+    lines: pl.Series,  # Any text
+    pattern: str,  # A regular expression
+    step: Callable[[pl.Series], pl.Series],  # Gives a line for each line
 ) -> pl.Series:
     "`lines`, of which those that hold `pattern` are changed by `step`."
     found = lines.str.contains(pattern).arg_true()
-    return lines.clone().scatter(found, step(lines[found])) if len(found) else lines
+    if found.is_empty():
+        return lines
+    return lines.clone().scatter(found, step(lines[found]))
 
 
-def in_python(repair: Callable[[str], str]) -> Callable[[pl.Series], pl.Series]:
+def in_python(
+    repair: Callable[[str], str],  # Mends one line
+) -> Callable[[pl.Series], pl.Series]:
     "A step that calls `repair` on each line."
-    return lambda lines: pl.Series(
-        [repair(line) for line in lines.to_list()], dtype=pl.String
-    )
+    return lambda lines: pl.Series(list(map(repair, lines)), dtype=pl.String)
 
 # %% ../../nbs/mining/504_decoding.ipynb #6d6fcdf2
 def _continuation(encoding: str) -> str:
@@ -60,12 +64,21 @@ def _unescaped(lines: pl.Series) -> pl.Series:
     lines = lines.str.replace_all(r"&(?:amp;)+", "&").str.replace_many(_COMMONEST)
     return on_lines_with(lines, _ENTITY, in_python(_unescape))
 
-# %% ../../nbs/mining/504_decoding.ipynb #e3dc0529
+# %% ../../nbs/mining/504_decoding.ipynb #bc8928ac
 _JOINER = r" @([-,./])@ |@@ "
 _CUT_AT_APOSTROPHE = {
-    "en eng": r"(?i)(?<stem>\w) (?<not>n)?['’] ?(?<rest>(?:s|t|m|d|re|ve|ll)(?:[^\w'’]|$))",
-    "fr fra": r"(?i)(?<stem>(?:^|\W)[cdjlmnst]|qu|aujourd) ?['’] (?<rest>[aeiouyhàâéèêîôœ])",
-    "it ita ca cat": r"(?i)(?<stem>(?:^|\W)(?:[cdlmnst]|un|quest)|ll) ?['’] (?<rest>[aeiouhàèéìòù])",
+    "en eng": (
+        r"(?i)(?<stem>\w) (?<not>n)?['’] ?"
+        r"(?<rest>(?:s|t|m|d|re|ve|ll)(?:[^\w'’]|$))"
+    ),
+    "fr fra": (
+        r"(?i)(?<stem>(?:^|\W)[cdjlmnst]|qu|aujourd) ?['’] "
+        r"(?<rest>[aeiouyhàâéèêîôœ])"
+    ),
+    "it ita ca cat": (
+        r"(?i)(?<stem>(?:^|\W)(?:[cdlmnst]|un|quest)|ll) ?['’] "
+        r"(?<rest>[aeiouhàèéìòù])"
+    ),
 }
 
 
@@ -74,13 +87,16 @@ def _rejoined(lines: pl.Series, lang: str) -> pl.Series:
     cut = for_language(_CUT_AT_APOSTROPHE, lang)
     return lines.str.replace_all(cut, "${stem}${not}'${rest}") if cut else lines
 
-# %% ../../nbs/mining/504_decoding.ipynb #d033a50b
+# %% ../../nbs/mining/504_decoding.ipynb #7757610f
 _TOKENISED = r"@[-,./]?@ | n?['’]|['’] "
 ENCODED = f"{_MOJIBAKE}|{_ENTITY}|{_TOKENISED}"
 
 
-def decode(lines: pl.Series, lang: str) -> pl.Series:
-    "`lines` in `lang` as they were first written. Only a line that holds `ENCODED` can change."
+def decode(
+    lines: pl.Series,  # As they were found
+    lang: str,  # Their language code
+) -> pl.Series:
+    "`lines` as they were first written. Only one that holds `ENCODED` can change."
     lines = on_lines_with(lines, _ENTITY, _unescaped)
     lines = on_lines_with(lines, _MOJIBAKE, in_python(fix_encoding))
     return on_lines_with(

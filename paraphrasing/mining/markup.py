@@ -12,34 +12,35 @@ import polars as pl
 
 from .decoding import in_python, on_lines_with
 
-# %% ../../nbs/mining/508_markup.ipynb #caa61dd1
-STYLE_TAGS = "a|b|big|c|code|del|em|font|g|i|ins|kbd|lang|mark|ruby|s|small|span|strong|sub|sup|tt|u|v"
+# %% ../../nbs/mining/508_markup.ipynb #c9027814
+STYLE_TAGS = (
+    "a|b|big|c|code|del|em|font|g|i|ins|kbd|lang|mark|ruby|s|small|span|strong"
+    "|sub|sup|tt|u|v"
+)
 _LAYOUT_TAGS = "div|h[1-6]|hr|li|ol|p|td|th|tr|ul"
 _TAG = re.compile(
-    r"< ?/ ?(?P<closes>[A-Za-z][\w:-]*) ?>|<(?P<opens>[A-Za-z][\w:-]*+)(?P<rest>[^<>]*)>"
+    r"< ?/ ?(?P<closes>[A-Za-z][\w:-]*) ?>"
+    r"|<(?P<opens>[A-Za-z][\w:-]*+)(?P<rest>[^<>]*)>"
 )
 
 
 def _is_word(tag: re.Match[str]) -> bool:
-    line = tag.string
-    after_word = re.fullmatch(r"\w ", line[max(0, tag.start() - 2) : tag.start()])
+    before = tag.string[max(0, tag.start() - 2) : tag.start()]
+    after = tag.string[tag.end() : tag.end() + 1]
+    follows_word = re.fullmatch(r"\w ", before) is not None
     is_key = tag[0].isupper()  # as in <Ctrl>+<C>
-    return (bool(after_word) or is_key) and not line[
-        tag.end() : tag.end() + 1
-    ].isalnum()
+    return (follows_word or is_key) and not after.isalnum()
 
 
 def _untagged(line: str) -> str:
-    closed = {"br"} | {
-        tag["closes"].lower() for tag in _TAG.finditer(line) if tag["closes"]
-    }
+    closing = [tag["closes"] for tag in _TAG.finditer(line) if tag["closes"]]
+    closed = {"br", *map(str.lower, closing)}
 
     def replacement(tag: re.Match[str]) -> str:
         name = (tag["closes"] or tag["opens"]).lower()
-        certain = name in closed or re.search(r"^ +[\w:-]+=|/$", tag["rest"])
-        if certain or (
-            re.fullmatch(f"{STYLE_TAGS}|{_LAYOUT_TAGS}", name) and not _is_word(tag)
-        ):
+        is_certain = name in closed or re.search(r"^ +[\w:-]+=|/$", tag["rest"])
+        is_known = re.fullmatch(f"{STYLE_TAGS}|{_LAYOUT_TAGS}", name)
+        if is_certain or (is_known and not _is_word(tag)):
             return "" if re.fullmatch(STYLE_TAGS, name) else " "
         return tag[0]
 
@@ -57,34 +58,35 @@ _CODE = "|".join(
 )
 _BREAK = r"\\[Nnh]"
 
-# %% ../../nbs/mining/508_markup.ipynb #71a782ec
+# %% ../../nbs/mining/508_markup.ipynb #78cda9a9
 _BETWEEN = r"""(^[\s"'♪#>–—-]*|[.!?…؟。！？♪♫]["'”]?[\s–—-]*|\s[–—-]\s*)"""
 _ROUND = r"\([^()\p{Lo}]*[\p{Lu}\p{Ll}]{2}[^()\p{Lo}.!?]*\)"
 _NOTE = rf"(?:\[[^\[\]]*\]|\{{[^{{}}]*\}}|{_ROUND})"
 _NOTES = rf"{_BETWEEN}(?:{_NOTE}:?\s*)+($|[^\p{{Ll}}\s,(\[{{])"
 _SHOUTED_NOTE = rf"{_BETWEEN}[(\[]\p{{Lu}}[\p{{Lu}} ,'-]{{3,}}[)\]]"
+
 _SOUNDS = (
-    "sigh|laugh|chuckl|giggl|gasp|groan|grunt|cough|sob|scream|whisper|scoff|sniff|sniffl|exhal|inhal|stammer|stutter"
-    "|shout|yell|moan|pant|cri|cry|beep|slam|knock|ring|buzz|cheer"
+    "sigh|laugh|chuckl|giggl|gasp|groan|grunt|cough|sob|scream|whisper|scoff|sniff"
+    "|sniffl|exhal|inhal|stammer|stutter|shout|yell|moan|pant|cri|cry|beep|slam|knock"
+    "|ring|buzz|cheer"
 )
-_SOUND_WORDS = rf"(?:{_SOUNDS})(?:e?s|[bm]?ing|ter)|sigh|gasp|bleep|clears throat|applause|inaudible"
+_SOUND_WORDS = (
+    rf"(?:{_SOUNDS})(?:e?s|[bm]?ing|ter)"
+    "|sigh|gasp|bleep|clears throat|applause|inaudible"
+)
 _SOUND = rf"(?i)[(\[*] ?(?:\w+ )?(?:{_SOUND_WORDS})(?: \w+ly)? ?[)\]*]"
+
 _NAME = r"(?:Ma?c)?\p{Lu}[\p{Lu}'’.-]+(?: [\p{Lu}#0-9][\p{Lu}0-9'’.-]*){0,2}"
 _SPEAKER = rf"{_BETWEEN}{_NAME}(?: ?[(\[][^()\[\]]*[)\]])?\s?:(\s|\p{{L}}|$)"
 
 
 def _unannotated(lines: pl.Series) -> pl.Series:
-    for pattern in (
-        _SOUND,
-        _SPEAKER,
-        _SHOUTED_NOTE,
-        _NOTES,
-        _SPEAKER,
-    ):  # a name can come before a note, or after
+    # A name can come before a note, or after.
+    for pattern in (_SOUND, _SPEAKER, _SHOUTED_NOTE, _NOTES, _SPEAKER):
         lines = lines.str.replace_all(pattern, "$1 $2")
     return lines
 
-# %% ../../nbs/mining/508_markup.ipynb #0095b59e
+# %% ../../nbs/mining/508_markup.ipynb #1bab6346
 _ANNOTATED = r"[\[{*]|\([^()]*[\p{Lu}\p{Ll}]|\p{Lu}[\p{Lu}.][\s#0-9]*:"
 MARKED_UP = rf"[<>\\]|{_ANNOTATED}"
 
@@ -94,27 +96,32 @@ def _unbracketed(lines: pl.Series) -> pl.Series:
     return lines.str.replace_all(r"<([^\s\d<>=][^<>]*[^\s<>]|\p{L})>", " $1 ")
 
 
-def unmark(lines: pl.Series) -> pl.Series:
+def unmark(
+    lines: pl.Series,  # Decoded lines
+) -> pl.Series:
     "`lines` without what is not said. Only a line that holds `MARKED_UP` can change."
     lines = lines.str.replace_all(_CODE, "").str.replace_all(_BREAK, " ")
     lines = on_lines_with(lines, r"<[ /]*[A-Za-z][^<>]*>", in_python(_untagged))
     lines = on_lines_with(lines, _ANNOTATED, _unannotated)
     return on_lines_with(lines, "[<>]", _unbracketed)
 
-# %% ../../nbs/mining/508_markup.ipynb #16164f16
+# %% ../../nbs/mining/508_markup.ipynb #c4e82d82
 _OPENING = r"^[\s–—-]*"
-_COUNTERPARTS = {
-    rf"{_OPENING}{_NAME}\s?:\s": rf"{_OPENING}\p{{Lo}}[\p{{Lo}}\p{{M}}]*(?: [\p{{Lo}}\p{{M}}]+)?\s?[:：]",
+_CASELESS_NAME = r"\p{Lo}[\p{Lo}\p{M}]*(?: [\p{Lo}\p{M}]+)?"
+_COUNTERPARTS = {  # How the translation opens, and then how this line would
+    rf"{_OPENING}{_NAME}\s?:\s": rf"{_OPENING}{_CASELESS_NAME}\s?[:：]",
     rf"{_OPENING}{_ROUND}\s*[^\p{{Ll}}\s]": rf"{_OPENING}[(（][\p{{Lo}}\p{{M}} ]+[)）]",
 }
 
 
-def without_counterparts(lines: pl.Series, translations: pl.Series) -> pl.Series:
-    "`lines`, less the opening speaker or sound that their `translations` show to be one."
-    for shown, counterpart in _COUNTERPARTS.items():
-        found = translations.str.contains(shown).arg_true()
-        if len(found):
-            lines = lines.clone().scatter(
-                found, lines[found].str.replace(counterpart, "")
-            )
+def without_counterparts(
+    lines: pl.Series,  # As they were typed
+    translations: pl.Series,  # The line opposite each
+) -> pl.Series:
+    "`lines`, less the opening speaker or sound that their translations reveal."
+    for opening, counterpart in _COUNTERPARTS.items():
+        found = translations.str.contains(opening).arg_true()
+        if not found.is_empty():
+            shortened = lines[found].str.replace(counterpart, "")
+            lines = lines.clone().scatter(found, shortened)
     return lines

@@ -52,22 +52,28 @@ def _likely(lang: str) -> list[str]:
         if code != lang
     ]
 
-# %% ../../nbs/mining/542_opus.ipynb #bb093678
-def download_corpus(site: str, name: str, version: str, langs: Sequence[str]) -> Path:
-    "The Moses archive of `langs` in that corpus of the OPUS `site`."
+# %% ../../nbs/mining/542_opus.ipynb #1b937fea
+def download_corpus(
+    site: str,  # The address of OPUS's files
+    name: str,  # Such as `OpenSubtitles`
+    version: str,  # Such as `v2018`
+    langs: Sequence[str],  # Two language codes
+) -> Path:
+    "The Moses archive of `langs` in that corpus."
     pairs = ("-".join(sorted(codes)) for codes in product(*map(_spellings, langs)))
     urls = [f"{site}/OPUS-{name}/{version}/moses/{pair}.txt.zip" for pair in pairs]
-    for url in [url for url in urls if cache_path(url).exists()] or urls:
+    cached = [url for url in urls if cache_path(url).exists()]
+    for url in cached or urls:
         try:
             return download(url)
         except NotFoundError:
             continue
-    hints = [
-        f"Other corpora spell {lang} as {', '.join(codes)}. "
+    hints = "".join(
+        f"Other corpora spell {lang} as {', '.join(_likely(lang))}. "
         for lang in langs
-        if (codes := _likely(lang))
-    ]
+        if _likely(lang)
+    )
     raise InputError(
-        f"Could not download {urls[0]} (HTTP 404). {''.join(hints)}"
+        f"Could not download {urls[0]} (HTTP 404). {hints}"
         "Check the name, the version and the language codes at opus.nlpl.eu."
     )

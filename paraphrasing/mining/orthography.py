@@ -13,7 +13,7 @@ import polars as pl
 from .decoding import on_lines_with
 from .languages import for_language
 
-# %% ../../nbs/mining/512_orthography.ipynb #2b47ea30
+# %% ../../nbs/mining/512_orthography.ipynb #6153bf42
 _FOLDED_BLOCKS = [
     (0x0132, 0x0133),  # Dutch ij
     (0x01C4, 0x01CC),  # Croatian digraphs
@@ -28,17 +28,22 @@ _FORMS = [
     *(chr(point) for first, last in _FOLDED_BLOCKS for point in range(first, last + 1)),
 ]
 _UNFOLDED = {
-    form: plain
+    form: unicodedata.normalize("NFKC", form)
     for form in _FORMS
-    if (plain := unicodedata.normalize("NFKC", form)) != form
+    if not unicodedata.is_normalized("NFKC", form)
 }
 _FOLDED = f"[{''.join(_UNFOLDED)}]"
+
+# %% ../../nbs/mining/512_orthography.ipynb #1a9a42cc
 _IN_TWO_PARTS = {
     "\u0e4d([\u0e48-\u0e4b]?)\u0e32": "${1}\u0e33",
     "\u0ecd([\u0ec8-\u0ecb]?)\u0eb2": "${1}\u0eb3",
     "เเ": "แ",
 }
-_NOT_NFC = r"[\p{M}\u037e\u0387\u0958-\u095f\u09dc-\u09df\u1100-\u11ff\u1f71-\u1ffd\u2126\u212a\u212b\uf900-\ufaff]"
+_NOT_NFC = (
+    r"[\p{M}\u037e\u0387\u0958-\u095f\u09dc-\u09df\u1100-\u11ff\u1f71-\u1ffd"
+    r"\u2126\u212a\u212b\uf900-\ufaff]"
+)
 UNUSUAL = f"{_FOLDED}|{_NOT_NFC}|เเ"
 
 
@@ -48,14 +53,14 @@ def _joined(lines: pl.Series) -> pl.Series:
     return lines
 
 
-def compose(lines: pl.Series) -> pl.Series:
-    "`lines` with one form for each character. Only lines that hold `UNUSUAL` need it."
-    lines = on_lines_with(
-        lines, _FOLDED, lambda folded: folded.str.replace_many(_UNFOLDED)
-    )
+def compose(
+    lines: pl.Series,  # Decoded lines
+) -> pl.Series:
+    "`lines` with one form for each character. Only those that hold `UNUSUAL` need it."
+    lines = on_lines_with(lines, _FOLDED, lambda some: some.str.replace_many(_UNFOLDED))
     return on_lines_with(lines.str.normalize("NFC"), "|".join(_IN_TWO_PARTS), _joined)
 
-# %% ../../nbs/mining/512_orthography.ipynb #7f63fc4d
+# %% ../../nbs/mining/512_orthography.ipynb #3214df7f
 _OWN_LETTERS = {
     "ro ron mo": ("şŞţŢ", "șȘțȚ"),
     "tr tur az aze": ("șȘ", "şŞ"),
@@ -66,16 +71,24 @@ _OWN_LETTERS = {
 }
 
 
-def own_letters(lang: str) -> dict[str, str]:
+def own_letters(
+    lang: str,  # A language code
+) -> dict[str, str]:
     "What `lang` writes in the place of each look-alike."
-    return dict(zip(*(for_language(_OWN_LETTERS, lang) or ("", "")), strict=True))
+    look_alikes, letters = for_language(_OWN_LETTERS, lang) or ("", "")
+    return dict(zip(look_alikes, letters, strict=True))
 
-# %% ../../nbs/mining/512_orthography.ipynb #d2855082
-def small_letters(lang: str) -> dict[str, str]:
+# %% ../../nbs/mining/512_orthography.ipynb #359530d8
+_SMALL_LETTERS = {"tr tur az aze": {"İ": "i", "I": "ı"}}
+
+
+def small_letters(
+    lang: str,  # A language code
+) -> dict[str, str]:
     "The capitals of `lang` that Unicode's default would lower wrongly."
-    return for_language({"tr tur az aze": {"İ": "i", "I": "ı"}}, lang) or {"İ": "i"}
+    return for_language(_SMALL_LETTERS, lang) or {"İ": "i"}
 
-# %% ../../nbs/mining/512_orthography.ipynb #1ec8bcf6
+# %% ../../nbs/mining/512_orthography.ipynb #6429f630
 _ARABIC = {r"\?": "؟", ";": "؛", r",(\D|$)|(\D),": "${2}،${1}"}
 _CHINESE = {r" ?\? ?": "？", " ?! ?": "！", " , ": "，", r" \.( |$)": "。"}
 _SPANISH = {r"^(.*\?)$": "¿$1", r"^(.*!)$": "¡$1"}
@@ -88,13 +101,18 @@ _OWN_MARKS = {
 }
 
 
-def punctuate(phrases: pl.Series, lang: str) -> pl.Series:
+def punctuate(
+    phrases: pl.Series,  # With English punctuation
+    lang: str,  # Their language code
+) -> pl.Series:
     "Cleaned `phrases` with the punctuation of `lang`."
-    for english, own in (for_language(_OWN_MARKS, lang) or {}).items():
-        phrases = phrases.str.replace_all(english, own)
+    for english, native in (for_language(_OWN_MARKS, lang) or {}).items():
+        phrases = phrases.str.replace_all(english, native)
     return phrases
 
 
-def is_question(phrase: pl.Expr) -> pl.Expr:
+def is_question(
+    phrase: pl.Expr,  # A finished phrase
+) -> pl.Expr:
     "Whether `phrase` ends in a question mark of any language."
     return phrase.str.contains("[?؟？;]$")

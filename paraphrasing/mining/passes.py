@@ -37,70 +37,71 @@ from paraphrasing.mining.thesaurus import (
     total_second,
 )
 
-# %% ../../nbs/mining/560_passes.ipynb #78024fd5
-def clean_shard(path: Path, langs: Sequence[str]) -> None:
-    "Write the cleaned lines of the raw shard beside `path` to `path`, and their word counts beside it."
+# %% ../../nbs/mining/560_passes.ipynb #f7719c1f
+def clean_shard(
+    path: Path,  # To write; the raw lines are beside it
+    langs: Sequence[str],  # Two language codes
+) -> None:
+    "Write the cleaned lines of a shard, and their word counts beside them."
     lines = clean_pairs(get(path.with_suffix(".raw")), langs)
     put(path, lines)
     for side in "ab":
         put(path.with_suffix(f".{side}"), count_words(lines[side]))
 
 
-def pair_shard(path: Path, side: str, lang: str, stage: Path) -> None:
-    "Count, in the shard at `path`, the pairs of words that spelling asks about."
+def pair_shard(
+    path: Path,  # A cleaned shard
+    side: str,  # `a` or `b`
+    lang: str,  # That side's language code
+    stage: Path,  # The folder of the later steps
+) -> None:
+    "Count the pairs of words that spelling asks about."
     pairs = get(stage / f"pairs.{side}").to_series()
-    put(
-        stage / f"{path.stem}.{side}", count_pairs(get(path, [side])[side], pairs, lang)
-    )
+    lines = get(path, [side])[side]
+    put(stage / f"{path.stem}.{side}", count_pairs(lines, pairs, lang))
+
+# %% ../../nbs/mining/560_passes.ipynb #1ca68fc9
+_EXAMPLES = 3
 
 
 def _punctuated(pairs: pl.DataFrame, langs: Sequence[str]) -> pl.DataFrame:
     return pairs.with_columns(
-        punctuate(pairs[side], lang) for side, lang in zip("ab", langs, strict=True)
+        punctuate(pairs["a"], langs[0]), punctuate(pairs["b"], langs[1])
     )
 
 
 def _examples(dropped: pl.DataFrame) -> pl.DataFrame:
-    return (
-        dropped.unique()
-        .sort(pl.struct("a", "b").hash())
-        .group_by("reason", maintain_order=True)
-        .head(3)
-    )
+    shuffled = dropped.unique().sort(pl.struct("a", "b").hash())
+    return shuffled.group_by("reason", maintain_order=True).head(_EXAMPLES)
 
 
 def link_shard(
-    path: Path, langs: Sequence[str], stage: Path, partitions: int
+    path: Path,  # A cleaned shard
+    langs: Sequence[str],  # Two language codes
+    stage: Path,  # The folder of the later steps
+    partitions: int,  # How many to deal into
 ) -> tuple[dict[str, int], list[dict[str, Any]]]:
-    "Deal out the links of the shard at `path`. Returns what was met, kept and dropped, and examples of the drops."
+    "Deal out a shard's links. Returns its counts, and examples of what it dropped."
     lines = get(path)
-    phrases, dropped, met = segment(
-        lines.with_columns(
-            mend(lines[side], get(stage / f"mends.{side}")) for side in "ab"
-        ),
-        langs,
-    )
+    mended = [mend(lines[side], get(stage / f"mends.{side}")) for side in "ab"]
+    phrases, dropped, met = segment(lines.with_columns(mended), langs)
     links = summed(phrases.with_columns(count=pl.lit(1, pl.Int64)))
     deal(_punctuated(links, langs), "a", partitions, stage, path.stem)
-    counts = (
-        met
-        | {"kept": len(phrases)}
-        | dict(dropped["reason"].value_counts().iter_rows())
-    )
-    return counts, _examples(dropped).to_dicts()
+    drops = dict(dropped["reason"].value_counts().iter_rows())
+    return met | {"kept": len(phrases)} | drops, _examples(dropped).to_dicts()
 
-# %% ../../nbs/mining/560_passes.ipynb #039b90f1
+# %% ../../nbs/mining/560_passes.ipynb #e45e3e16
 def _digest(*parts: object) -> str:
-    return hashlib.sha256(
-        repr((version("paraphrasing"), pl.__version__, *parts)).encode()
-    ).hexdigest()[:24]
+    described = repr((version("paraphrasing"), pl.__version__, *parts))
+    return hashlib.sha256(described.encode()).hexdigest()[:24]
 
 
 def _cleaned(
     blocks: Iterable[pl.DataFrame], langs: Sequence[str], work: Path, workers: Workers
 ) -> dict[Path, int]:
     "The cleaned shards, with their numbers of lines."
-    shards, reused = dict[Path, int](), list[Path]()
+    shards: dict[Path, int] = {}
+    reused: list[Path] = []
 
     def jobs() -> Iterator[tuple[Any, ...]]:
         for number, block in enumerate(blocks):
@@ -124,7 +125,7 @@ def _cleaned(
         )
     return shards
 
-
+# %% ../../nbs/mining/560_passes.ipynb #4bf9a067
 def _mends(
     shards: Sequence[Path], side: str, lang: str, stage: Path, workers: Workers
 ) -> pl.DataFrame:
@@ -137,26 +138,20 @@ def _mends(
         list(workers.map(once, jobs))
         return add_counts(get(stage / f"{path.stem}.{side}") for path in shards)
 
-    put(
-        stage / f"mends.{side}",
-        mends := find_mends(
-            add_counts(get(path.with_suffix(f".{side}")) for path in shards),
-            lang,
-            pair_counts,
-        ),
-    )
+    words = add_counts(get(path.with_suffix(f".{side}")) for path in shards)
+    mends = find_mends(words, lang, pair_counts)
+    put(stage / f"mends.{side}", mends)
     return mends.with_columns(lang=pl.lit(lang))
 
-# %% ../../nbs/mining/560_passes.ipynb #7f8ed475
+# %% ../../nbs/mining/560_passes.ipynb #0ab74b32
 def _report(answers: Sequence[Any], langs: Sequence[str]) -> dict[str, Any]:
-    totals = sum((Counter(counts) for counts, _ in answers), Counter[str]())
-    chosen = _examples(
-        pl.DataFrame(
-            [row for _, some in answers for row in some],
-            schema=dict.fromkeys(("a", "b", "reason"), pl.String),
-        )
-    )
-    chosen = _punctuated(chosen, langs)
+    totals = Counter[str]()
+    rows = []
+    for counts, examples in answers:
+        totals.update(counts)
+        rows += examples
+    schema = dict.fromkeys(("a", "b", "reason"), pl.String)
+    chosen = _punctuated(_examples(pl.DataFrame(rows, schema=schema)), langs)
     dropped = {
         reason: {
             "count": totals[reason],
@@ -165,71 +160,74 @@ def _report(answers: Sequence[Any], langs: Sequence[str]) -> dict[str, Any]:
         }
         for reason, unit in REASONS.items()
     }
-    return {
-        name: totals[name]
-        for name in ("lines", "kept_lines", "sentences", "phrases", "kept")
-    } | {"dropped": dropped}
+    names = ("lines", "kept_lines", "sentences", "phrases", "kept")
+    return {name: totals[name] for name in names} | {"dropped": dropped}
 
-# %% ../../nbs/mining/560_passes.ipynb #3afa0231
-def build_thesaurus(
-    blocks: Iterable[pl.DataFrame],  # From `read_corpus`
+# %% ../../nbs/mining/560_passes.ipynb #a4411122
+def _count_links(
+    shards: Sequence[Path],
     langs: Sequence[str],
-    work: Path,  # The folder for the shards
-    out: Path,  # The folder for `thesaurus.parquet` and `spelling.parquet`
-    min_count: int = 1,
-    spelling: bool = True,
-    partition_lines: int = 1_000_000,
-    workers: Workers | None = None,  # By default, this machine's threads
-) -> dict[str, Any]:
-    "Preprocess a corpus and count its links. Returns the report of what was met and dropped."
-    with nullcontext(workers) if workers else threads() as workers:
-        if not sum((shards := _cleaned(blocks, langs, work, workers)).values()):
-            raise InputError("The corpus has no lines.")
-        partitions, answers = 1 + sum(shards.values()) // partition_lines, []
-        (
-            stage := work
-            / _digest(
-                [path.stem for path in shards],
-                list(langs),
-                min_count,
-                spelling,
-                partitions,
-            )
-        ).mkdir(exist_ok=True)
-        mends = (
-            _mends(list(shards) * spelling, side, lang, stage, workers)
-            for side, lang in zip("ab", langs, strict=True)
-        )
-        pl.concat(mends).write_parquet(out / "spelling.parquet")
-        passes: list[list[tuple[Any, ...]]] = [
-            [
-                (
-                    stage / f"{path.stem}.done",
-                    link_shard,
-                    path,
-                    langs,
-                    stage,
-                    partitions,
-                )
-                for path in shards
-            ],
-            [
-                (stage / f"first{number}.done", total_first, stage, number, partitions)
-                for number in range(partitions)
-            ],
-            [
-                (stage / f"second{number}.done", total_second, stage, number, min_count)
-                for number in range(partitions)
-            ],
-        ]
-        with progress(sum(map(len, passes)), "counting links") as show:
-            for answer in (
-                answer for jobs in passes for answer in workers.map(once, jobs)
-            ):
+    stage: Path,
+    partitions: int,
+    min_count: int,
+    workers: Workers,
+) -> tuple[list[Any], list[Path]]:
+    "The answer of each shard, and the file of each finished partition."
+    numbers = range(partitions)
+    passes: list[list[tuple[Any, ...]]] = [
+        [
+            (stage / f"{path.stem}.done", link_shard, path, langs, stage, partitions)
+            for path in shards
+        ],
+        [
+            (stage / f"first{n}.done", total_first, stage, n, partitions)
+            for n in numbers
+        ],
+        [
+            (stage / f"second{n}.done", total_second, stage, n, min_count)
+            for n in numbers
+        ],
+    ]
+    answers = []
+    with progress(sum(map(len, passes)), "counting links") as show:
+        for jobs in passes:
+            for answer in workers.map(once, jobs):
                 answers.append(answer)
                 show(len(answers))
-    links = pl.scan_ipc([stage / name for name in answers[-partitions:]], glob=False)
-    links.rename(column_names(langs)).sink_parquet(
-        out / "thesaurus.parquet", compression_level=1
-    )
-    return _report(answers[: len(shards)], langs)
+    return answers[: len(shards)], [stage / name for name in answers[-partitions:]]
+
+# %% ../../nbs/mining/560_passes.ipynb #022588ab
+def build_thesaurus(
+    blocks: Iterable[pl.DataFrame],  # From `read_corpus`
+    langs: Sequence[str],  # Two language codes
+    work: Path,  # The folder for the shards
+    out: Path,  # The folder for `thesaurus.parquet` and `spelling.parquet`
+    min_count: int = 1,  # Times a link must be seen
+    spelling: bool = True,  # Whether to mend it
+    partition_lines: int = 1_000_000,  # Lines of the corpus for each partition
+    workers: Workers | None = None,  # By default, this machine's threads
+) -> dict[str, Any]:
+    "Preprocess a corpus and count its links. Reports what was met and dropped."
+    with nullcontext(workers) if workers else threads() as workers:
+        sizes = _cleaned(blocks, langs, work, workers)
+        lines = sum(sizes.values())
+        if lines == 0:
+            raise InputError("The corpus has no lines.")
+        shards = list(sizes)
+        partitions = 1 + lines // partition_lines
+        names = [path.stem for path in shards]
+        stage = work / _digest(names, list(langs), min_count, spelling, partitions)
+        stage.mkdir(exist_ok=True)
+
+        to_learn_from = shards if spelling else []
+        mends = [
+            _mends(to_learn_from, side, lang, stage, workers)
+            for side, lang in zip("ab", langs, strict=True)
+        ]
+        pl.concat(mends).write_parquet(out / "spelling.parquet")
+        answers, parts = _count_links(
+            shards, langs, stage, partitions, min_count, workers
+        )
+    links = pl.scan_ipc(parts, glob=False).rename(column_names(langs))
+    links.sink_parquet(out / "thesaurus.parquet", compression_level=1)
+    return _report(answers, langs)

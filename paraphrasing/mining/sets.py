@@ -13,92 +13,82 @@ from typing import Any
 
 import polars as pl
 
-# %% ../../nbs/mining/580_sets.ipynb #ce012cd9
-def members(links: pl.DataFrame, side: str) -> pl.DataFrame:
+# %% ../../nbs/mining/580_sets.ipynb #a2bc1c65
+def members(
+    links: pl.DataFrame,  # Columns `set`, `a`, `b` and `count`
+    side: str,  # `a` or `b`
+) -> pl.DataFrame:
     "The `set`, `text` and `count` of each phrase on one `side`, head first."
     phrases = links.group_by("set", text=side).agg(pl.sum("count"))
     return phrases.sort("set", "count", "text", descending=[False, True, False])
 
-# %% ../../nbs/mining/580_sets.ipynb #c89f7037
+# %% ../../nbs/mining/580_sets.ipynb #2f0d20ba
+_MILLION = 1_000_000  # Support is in millionths, as integers add up in any order
+
+
 def _support(links: pl.DataFrame, side: str, other: str) -> pl.DataFrame:
-    heads = (
-        members(links, side)
-        .unique("set", keep="first")
-        .select("set", pl.col("text").alias(side))
+    heads = members(links, side).unique("set", keep="first")
+    of_heads = links.join(
+        heads.select("set", pl.col("text").alias(side)), on=["set", side]
     )
-    shared = links.join(heads, on=["set", side]).select(
-        "set", other, shared=pl.lit(True)
-    )
+    shared = of_heads.select("set", other, shared=pl.lit(True))
     phrases = links.join(shared, on=["set", other], how="left").group_by("set", side)
-    millionths = (
-        1_000_000
-        * pl.col("count").filter("shared").sum()
-        // (pl.max(f"{side}_count") + 1)
-    )  # integers add up in any order
-    return phrases.agg(support=millionths).drop(side)
+    agreeing = pl.col("count").filter("shared").sum()
+    occurrences = pl.max(f"{side}_count")
+    return phrases.agg(support=_MILLION * agreeing // (occurrences + 1)).drop(side)
 
 
-def finish(grown: pl.DataFrame) -> pl.DataFrame:
-    "`grown` links with each set's `confidence`, and the sets numbered from the commonest down."
+def finish(
+    grown: pl.DataFrame,  # Links with their `set`, `a_count` and `b_count`
+) -> pl.DataFrame:
+    "`grown` with each set's `confidence`, and sets numbered from the commonest down."
     support = pl.concat([_support(grown, "a", "b"), _support(grown, "b", "a")])
-    confidence = support.group_by("set").agg(
-        confidence=(pl.sum("support") / pl.len() / 1e6).round(3)
-    )
-    order = (
-        grown.group_by("set")
-        .agg(pl.sum("count"), pl.min("a", "b"))
-        .sort("count", "a", "b", "set", descending=[True, False, False, False])
-    )
-    ids = (
-        order.with_row_index("id")
-        .join(confidence, on="set")
-        .select("set", "id", "confidence")
-    )
-    links = grown.join(ids, on="set").select(
-        pl.col("id").alias("set"), "confidence", "a", "b", "count"
-    )
+    mean_support = pl.sum("support") / pl.len() / _MILLION
+    confidence = support.group_by("set").agg(confidence=mean_support.round(3))
+    sets = grown.group_by("set").agg(pl.sum("count"), pl.min("a", "b"))
+    sets = sets.sort("count", "a", "b", "set", descending=[True, False, False, False])
+    sets = sets.with_row_index("id").join(confidence, on="set")
+    links = grown.join(sets.select("set", "id", "confidence"), on="set")
+    links = links.select(pl.col("id").alias("set"), "confidence", "a", "b", "count")
     return links.sort("set", "count", "a", "b", descending=[False, True, False, False])
 
-
-def nested(links: pl.DataFrame, langs: Sequence[str]) -> pl.DataFrame:
+# %% ../../nbs/mining/580_sets.ipynb #dedcfaa8
+def nested(
+    links: pl.DataFrame,  # From `finish`
+    langs: Sequence[str],  # The languages of `a` and `b`
+) -> pl.DataFrame:
     "One row a set, in the shape of `paraphrases.jsonl`."
     sets = links.select("set", "confidence").unique("set", maintain_order=True)
     for side in "ab":
-        lists = (
-            members(links, side)
-            .group_by("set")
-            .agg(pl.struct("text", "count").alias(side))
-        )
+        phrase = pl.struct("text", "count").alias(side)
+        lists = members(links, side).group_by("set").agg(phrase)
         sets = sets.join(lists, on="set", maintain_order="left")
-    return sets.select(
-        pl.col("set").alias("id"),
-        "confidence",
-        phrases=pl.struct(pl.col("a").alias(langs[0]), pl.col("b").alias(langs[1])),
-    )
+    phrases = pl.struct(pl.col("a").alias(langs[0]), pl.col("b").alias(langs[1]))
+    return sets.select(id="set", confidence="confidence", phrases=phrases)
 
-# %% ../../nbs/mining/580_sets.ipynb #23d78220
+# %% ../../nbs/mining/580_sets.ipynb #c6e8407c
+def _side_html(phrases: list[dict[str, Any]]) -> str:
+    lines = "".join(
+        '<div dir="auto" style="unicode-bidi: plaintext; text-align: start">'
+        f"{escape(phrase['text'])} <small>({phrase['count']:,})</small></div>"
+        for phrase in phrases
+    )
+    return f'<td style="vertical-align: top">{lines}</td>'
+
+
 @dataclass(frozen=True)
 class ParaphraseSet:
     "Phrases in two languages that mean the same."
 
-    id: int
-    confidence: float
-    phrases: dict[
-        str, list[dict[str, Any]]
-    ]  # For each language, `text` and `count`, head first
+    id: int  # Its place, from the commonest set down
+    confidence: float  # From 0 to 1
+    phrases: dict[str, list[dict[str, Any]]]  # By language: `text` and `count`
 
     def _repr_html_(self) -> str:
-        cell = '<div dir="auto" style="unicode-bidi: plaintext; text-align: start">{} <small>({:,})</small></div>'
+        caption = f"<caption>Set {self.id}, confidence {self.confidence:.2f}</caption>"
         heads = "".join(
             f'<th style="text-align: center">{escape(lang)}</th>'
             for lang in self.phrases
         )
-        sides = [
-            "".join(cell.format(escape(one["text"]), one["count"]) for one in side)
-            for side in self.phrases.values()
-        ]
-        cells = "".join(
-            f'<td style="vertical-align: top">{side}</td>' for side in sides
-        )
-        caption = f"<caption>Set {self.id}, confidence {self.confidence:.2f}</caption>"
+        cells = "".join(map(_side_html, self.phrases.values()))
         return f"<table>{caption}<tr>{heads}</tr><tr>{cells}</tr></table>"

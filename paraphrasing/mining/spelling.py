@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['count_words', 'add_counts', 'count_pairs', 'find_mends', 'mend', 'spellcheck']
 
-# %% ../../nbs/mining/528_spelling.ipynb #a90c82ee
+# %% ../../nbs/mining/528_spelling.ipynb #36ae3b7e
 import re
 import string
 from collections.abc import Callable, Iterable
@@ -15,190 +15,197 @@ import polars as pl
 
 from ..common.text import UNSPACED
 from .arabic import arabic_mends
-from .languages import base
+from .languages import for_language
 from .orthography import small_letters
 from .variants import lower
 
-# %% ../../nbs/mining/528_spelling.ipynb #1be7c525
+# %% ../../nbs/mining/528_spelling.ipynb #4071fd4b
+_UNMERGED_ROWS = 1_000_000  # Merging after every shard would take quadratic time
+
+
 def _tally(lines: pl.Series, found: pl.Expr) -> pl.DataFrame:
     words = lines.to_frame().lazy().select(word=found.explode()).drop_nulls()
-    return (
-        words.group_by("word")
-        .agg(count=pl.len().cast(pl.Int64))
-        .collect(engine="streaming")
-    )
+    counts = words.group_by("word").agg(count=pl.len().cast(pl.Int64))
+    return counts.collect(engine="streaming")
 
 
-def count_words(lines: pl.Series) -> pl.DataFrame:
-    "The `count` of each `word` in cleaned `lines`."
+def count_words(
+    lines: pl.Series,  # Cleaned lines
+) -> pl.DataFrame:
+    "The `count` of each `word` in `lines`."
     return _tally(lines, pl.first().str.split(" "))
 
 
-def add_counts(tables: Iterable[pl.DataFrame]) -> pl.DataFrame:
-    "The sum of tables of counts."
+def add_counts(
+    tables: Iterable[pl.DataFrame],  # Each with a `count` for each `word`
+) -> pl.DataFrame:
+    "The sum of `tables`."
     held = [pl.DataFrame(schema={"word": pl.String, "count": pl.Int64})]
     for table in tables:
         held.append(table)
-        if sum(map(len, held)) > 2 * len(held[0]) + 1_000_000:
+        if sum(map(len, held)) > 2 * len(held[0]) + _UNMERGED_ROWS:
             held = [pl.concat(held).group_by("word").sum()]
     return pl.concat(held).group_by("word").sum()
 
-# %% ../../nbs/mining/528_spelling.ipynb #dd3b1501
+# %% ../../nbs/mining/528_spelling.ipynb #7b348301
 _RUN = re.compile(r"([^\W\d])\1{2,}", re.IGNORECASE)
+_MAX_RUNS = 4  # Each run doubles the spellings to try
+_SINGLE_MARGIN = 50
+_ALPHABET_WORDS = 5000  # The commonest words show which letters the corpus uses
 
 
 def _unstretch(word: str, known: dict[str, int], lang: str) -> str:
-    if len(_RUN.findall(word)) > 4 or re.fullmatch(r"[IVXLCM]+|www", word):
+    if len(_RUN.findall(word)) > _MAX_RUNS or re.fullmatch(r"[IVXLCM]+|www", word):
         return word
-    pieces = [match[0] for match in re.finditer(r"(.)\1*", word, re.IGNORECASE)]
-    forms = [
-        "".join(form)
-        for form in product(*([p[:2], p[:1]] if len(p) > 2 else [p] for p in pieces))
-    ]
+    runs = [match[0] for match in re.finditer(r"(.)\1*", word, re.IGNORECASE)]
+    choices = [[run[:2], run[:1]] if len(run) > 2 else [run] for run in runs]
+    forms = ["".join(form) for form in product(*choices)]  # doubled letters first
     small = str.maketrans(small_letters(lang))
     seen = {form: known.get(form.translate(small).lower(), 0) for form in forms}
-    if most := max(seen.values()):
-        return next(form for form in forms if 50 * seen[form] >= most)
+    most = max(seen.values())
+    if most > 0:
+        return next(form for form in forms if _SINGLE_MARGIN * seen[form] >= most)
     return _RUN.sub(lambda run: run[0] if len(run[0]) == 3 else run[1], word)
 
 
 def _stretched(words: pl.Series, counts: pl.DataFrame, lang: str) -> dict[str, str]:
-    letters = set(string.ascii_lowercase).union(
-        *counts.top_k(5000, by=["count", "word"])["word"]
-    )
-    found = words.filter(
-        words.str.to_lowercase().str.contains_any([letter * 3 for letter in letters])
-    )
+    commonest = counts.top_k(_ALPHABET_WORDS, by=["count", "word"])["word"]
+    triples = [letter * 3 for letter in set(string.ascii_lowercase).union(*commonest)]
+    found = words.filter(words.str.to_lowercase().str.contains_any(triples))
     known = dict(counts.iter_rows())
     return {word: _unstretch(word, known, lang) for word in found}
 
-# %% ../../nbs/mining/528_spelling.ipynb #9f0ff20d
-def _cuts(counts: pl.DataFrame) -> pl.DataFrame:
-    "Each way to cut a word in two others that one of the two rules might use."
-    word, count, rare = (
-        pl.col("word"),
-        pl.col("count"),
-        max(2, counts["count"].sum() // 2_000_000),
-    )
-    whole, found = (
-        counts.filter(
-            word.str.len_chars().is_between(4, 24), ~word.str.contains(f"[{UNSPACED}]")
-        ),
-        [],
-    )
-    for at in range(1, 20):
-        cuts = whole.filter(word.str.len_chars() > at).with_columns(
-            left=word.str.head(at), right=word.str.slice(at)
-        )
+# %% ../../nbs/mining/528_spelling.ipynb #eb253e3e
+_SPACING_MARGIN = 5
+_WORD_LENGTHS = (4, 24)  # Shorter words are made of others by chance
+_MAX_LEFT_LETTERS = 19
+_RARE_ONE_IN = 2_000_000  # A word is rare below this rate, or if seen only twice
+
+
+def _all_cuts(counts: pl.DataFrame) -> pl.DataFrame:
+    "Each way to cut a `word` into two others, `left` and `right`, with their counts."
+    word = pl.col("word")
+    fits = word.str.len_chars().is_between(*_WORD_LENGTHS)
+    whole = counts.filter(fits, ~word.str.contains(f"[{UNSPACED}]"))
+    found = []
+    for at in range(1, _MAX_LEFT_LETTERS + 1):
+        cuts = whole.filter(word.str.len_chars() > at)
+        cuts = cuts.with_columns(left=word.str.head(at), right=word.str.slice(at))
         for side in ("left", "right"):
-            cuts = cuts.join(
-                counts.select(word.alias(side), count.alias(f"{side} count")), on=side
-            )
-        found.append(
-            cuts.with_columns(piece=pl.min_horizontal("left count", "right count"))
-        )
+            pieces = counts.rename({"word": side, "count": f"{side} count"})
+            cuts = cuts.join(pieces, on=side)
+        found.append(cuts)
+    return pl.concat(found)
+
+
+def _cuts(counts: pl.DataFrame) -> pl.DataFrame:
+    "The cuts that one of the two rules might use. `piece` counts the rarer piece."
+    count = pl.col("count")
+    piece = pl.min_horizontal("left count", "right count")
+    is_rare = count <= max(2, counts["count"].sum() // _RARE_ONE_IN)
     long_enough = pl.min_horizontal(pl.col("left", "right").str.len_chars()) > 1
-    cuts = pl.concat(found).with_columns(
-        splittable=(count <= rare) & long_enough & (pl.col("piece") >= 5 * count)
-    )
-    return cuts.filter(
-        pl.col("splittable") | (count >= 5 * pl.col("piece"))
-    ).with_columns(pair=pl.col("left") + " " + pl.col("right"))
+    splittable = is_rare & long_enough & (piece >= _SPACING_MARGIN * count)
+    joinable = count >= _SPACING_MARGIN * piece
+    cuts = _all_cuts(counts).filter(splittable | joinable)
+    pair = pl.col("left") + " " + pl.col("right")
+    return cuts.with_columns(piece=piece, splittable=splittable, pair=pair)
 
-
-def _roomy(text: pl.Series) -> pl.Series:
-    "Give each word a space of its own on both sides, so that matches of whole words never overlap."
-    return " " + text.str.replace_all(" ", "  ", literal=True) + " "
-
-
-def count_pairs(lines: pl.Series, pairs: pl.Series, lang: str = "") -> pl.DataFrame:
-    "The `count` of each of `pairs`, which are two lower-case words, in `lines`."
-    found = (" " + lower(pl.first(), lang) + " ").str.extract_many(
-        (" " + pairs + " ").to_list(), overlapping=True
-    )
+# %% ../../nbs/mining/528_spelling.ipynb #5cabe23c
+def count_pairs(
+    lines: pl.Series,  # Cleaned lines
+    pairs: pl.Series,  # Each is two lower-case words
+    lang: str = "",  # Their language code
+) -> pl.DataFrame:
+    "The `count` of each of `pairs` in `lines`."
+    padded = " " + lower(pl.first(), lang) + " "
+    found = padded.str.extract_many((" " + pairs + " ").to_list(), overlapping=True)
     return _tally(lines, found).with_columns(pl.col("word").str.strip_chars())
 
-
-def _spacing(
-    words: pl.Series, cuts: pl.DataFrame, pairs: pl.DataFrame, lang: str
-) -> dict[str, str]:
-    count, seen = pl.col("count"), pl.col("seen")
-    cuts = cuts.join(pairs.select(pair="word", seen="count"), on="pair").sort(
-        "seen", "pair"
-    )
-    splits = cuts.filter("splittable", seen >= 5 * count).unique("word", keep="last")
-    spelt = (
-        words.to_frame("spelt")
-        .with_columns(word=lower(pl.col("spelt"), lang))
-        .join(splits, on="word")
-    )
-    no_name = (pl.col("spelt") == pl.col("word")) | (
-        pl.col("right").str.len_chars() > 2
-    )  # "Hasan" is not "Has an"
-    mends = {
+# %% ../../nbs/mining/528_spelling.ipynb #ebb4434d
+def _splits(words: pl.Series, cuts: pl.DataFrame, lang: str) -> dict[str, str]:
+    is_commoner = pl.col("seen") >= _SPACING_MARGIN * pl.col("count")
+    splits = cuts.filter("splittable", is_commoner).unique("word", keep="last")
+    spelt = words.to_frame("spelt").with_columns(word=lower(pl.col("spelt"), lang))
+    is_lower_case = pl.col("spelt") == pl.col("word")
+    is_no_name = is_lower_case | (pl.col("right").str.len_chars() > 2)
+    chosen = spelt.join(splits, on="word").filter(is_no_name)
+    return {
         word: f"{word[: len(left)]} {word[len(left) :]}"
-        for word, left in spelt.filter(no_name)["spelt", "left"].iter_rows()
+        for word, left in chosen["spelt", "left"].iter_rows()
     }
-    no_article = (pl.col("left").str.len_chars() > 1) | (
-        pl.col("left count") <= 2 * seen
-    )  # "a void" is not "avoid"
-    for left, right in cuts.filter(
-        count >= 5 * seen, pl.col("piece") <= 2 * seen, no_article
-    )["left", "right"].iter_rows():
-        mends |= {
-            f"{first} {right}": first + right for first in (left, left.capitalize())
-        }
-    return mends
 
-# %% ../../nbs/mining/528_spelling.ipynb #3fb339cd
+
+def _joins(cuts: pl.DataFrame) -> dict[str, str]:
+    seen = pl.col("seen")
+    is_commoner = pl.col("count") >= _SPACING_MARGIN * seen
+    is_fragment = pl.col("piece") <= 2 * seen  # half of its occurrences are here
+    is_article = (pl.col("left").str.len_chars() == 1) & (
+        pl.col("left count") > 2 * seen
+    )
+    chosen = cuts.filter(is_commoner, is_fragment, ~is_article)
+    return {
+        f"{first} {right}": first + right
+        for left, right in chosen["left", "right"].iter_rows()
+        for first in (left, left.capitalize())
+    }
+
+# %% ../../nbs/mining/528_spelling.ipynb #162e40f8
+_LETTER_RULES = {"ar": arabic_mends}
+
+
 def find_mends(
-    words: pl.DataFrame, lang: str, pair_counts: Callable[[pl.Series], pl.DataFrame]
+    words: pl.DataFrame,  # The `count` of each `word` in a corpus
+    lang: str,  # Its language code
+    pair_counts: Callable[[pl.Series], pl.DataFrame],  # `count_pairs` on all of it
 ) -> pl.DataFrame:
-    "`wrong`, `right` and `rule`, given a corpus's word counts. `pair_counts` does `count_pairs` on all of it."
+    "Each `wrong` spelling, the `right` one, and the `rule` that says so."
     words = words.filter(pl.col("word").str.contains(r"^\p{L}[\p{L}\p{M}']*$"))
     counts = words.group_by(word=lower(pl.col("word"), lang)).agg(pl.sum("count"))
+    rules = {"stretched": _stretched(words["word"], counts, lang)}
+    letter_rule = for_language(_LETTER_RULES, lang)
+    if letter_rule:
+        rules["letters"] = letter_rule(counts)
     cuts = _cuts(counts)
-    rules = {
-        "stretched": _stretched(words["word"], counts, lang),
-        "letters": arabic_mends(counts) if base(lang) == "ar" else {},
-        "spacing": _spacing(words["word"], cuts, pair_counts(cuts["pair"]), lang)
-        if len(cuts)
-        else {},
-    }
+    if not cuts.is_empty():
+        seen = pair_counts(cuts["pair"]).select(pair="word", seen="count")
+        cuts = cuts.join(seen, on="pair").sort("seen", "pair")
+        rules["spacing"] = _splits(words["word"], cuts, lang) | _joins(cuts)
     rows = [
         (wrong, right, rule)
         for rule, mends in rules.items()
         for wrong, right in mends.items()
         if wrong != right
     ]
-    mends = pl.DataFrame(
-        rows, schema=dict.fromkeys(("wrong", "right", "rule"), pl.String), orient="row"
-    )
-    return mends.unique("wrong", keep="first").sort("wrong")
+    schema = dict.fromkeys(("wrong", "right", "rule"), pl.String)
+    table = pl.DataFrame(rows, schema=schema, orient="row")
+    return table.unique("wrong", keep="first").sort("wrong")
+
+# %% ../../nbs/mining/528_spelling.ipynb #34310a5c
+def _roomy(text: pl.Series) -> pl.Series:
+    "Give each word its own space on both sides, so that matches never overlap."
+    return " " + text.str.replace_all(" ", "  ", literal=True) + " "
 
 
-def mend(lines: pl.Series, mends: pl.DataFrame) -> pl.Series:
+def mend(
+    lines: pl.Series,  # Cleaned lines
+    mends: pl.DataFrame,  # From `find_mends`
+) -> pl.Series:
     "`lines` with every whole-word occurrence of a mend's `wrong` replaced."
     if mends.is_empty():
         return lines
-    at = (
-        (" " + lines + " ")
-        .str.contains_any((" " + mends["wrong"] + " ").to_list())
-        .arg_true()
-    )
-    mended = _roomy(lines[at]).str.replace_many(
-        *(_roomy(mends[side]).to_list() for side in ("wrong", "right"))
-    )
-    return lines.clone().scatter(
-        at, mended.str.replace_all("  ", " ", literal=True).str.strip_chars(" ")
-    )
+    slips = (" " + mends["wrong"] + " ").to_list()
+    found = (" " + lines + " ").str.contains_any(slips).arg_true()
+    wrong, right = (_roomy(mends[side]).to_list() for side in ("wrong", "right"))
+    mended = _roomy(lines[found]).str.replace_many(wrong, right)
+    mended = mended.str.replace_all("  ", " ", literal=True).str.strip_chars(" ")
+    return lines.clone().scatter(found, mended)
 
 
-def spellcheck(lines: pl.Series, lang: str) -> pl.Series:
-    "Cleaned `lines`, mended from their own counts."
-    return mend(
-        lines,
-        find_mends(
-            count_words(lines), lang, lambda pairs: count_pairs(lines, pairs, lang)
-        ),
-    )
+def spellcheck(
+    lines: pl.Series,  # The cleaned lines of a corpus that fits in memory
+    lang: str,  # Their language code
+) -> pl.Series:
+    "`lines`, mended from their own counts."
+    words = count_words(lines)
+    mends = find_mends(words, lang, lambda pairs: count_pairs(lines, pairs, lang))
+    return mend(lines, mends)

@@ -18,7 +18,7 @@ from ..common.files import File, open_bytes, read_text
 from .languages import base, standard_code
 from .markup import STYLE_TAGS
 
-# %% ../../nbs/mining/536_tmx.ipynb #b78f96e1
+# %% ../../nbs/mining/536_tmx.ipynb #aaab5047
 _NOT_TEXT = {"bpt", "ept", "it", "ph", "ut", "sub", "note", "prop"}
 _STANDS_FOR_SOMETHING = {"ph", "ut", "x", "br", "lb"}
 _STYLE_CODE = re.compile(rf"(?:</?(?:{STYLE_TAGS})(?:\d*| [^<>]*)>)+", re.IGNORECASE)
@@ -37,7 +37,10 @@ class _Segment:
             self.depth_in_code += 1
 
     def text(self, text: str) -> None:
-        (self.code if self.depth_in_code else self.parts).append(text)
+        if self.depth_in_code:
+            self.code.append(text)
+        else:
+            self.parts.append(text)
 
     def end(self, name: str) -> None:
         self.depth_in_code = max(0, self.depth_in_code - 1)
@@ -48,7 +51,7 @@ class _Segment:
                 self.parts.append(" ")
             self.code = []
 
-# %% ../../nbs/mining/536_tmx.ipynb #0945ea23
+# %% ../../nbs/mining/536_tmx.ipynb #810c3530
 MAX_UNIT_PAIRS = 10_000  # A unit has a handful, and their number grows as a square
 
 
@@ -104,7 +107,8 @@ class _Units:
         second = _segments_in(self.unit, self.langs[1], self.langs[0]) or [""]
         if len(first) * len(second) > MAX_UNIT_PAIRS:
             raise InputError(
-                f"a unit makes over {MAX_UNIT_PAIRS:,} pairs. Give each translation its own <tu>."
+                f"a unit makes over {MAX_UNIT_PAIRS:,} pairs. "
+                "Give each translation its own <tu>."
             )
         self.rows += product(first, second)
         self.seen.update(self.unit)
@@ -149,28 +153,37 @@ def _feed(
     except InputError as error:
         raise InputError(f"{file}, line {parser.CurrentLineNumber}: {error}") from None
 
-# %% ../../nbs/mining/536_tmx.ipynb #5ce6f9cf
+# %% ../../nbs/mining/536_tmx.ipynb #506be462
+_SHARD_UNITS = 100_000
+_FEED_SIZE = 1 << 20
+
+
+def _check_languages(file: File, units: _Units) -> None:
+    found = {code: [code] for code in units.seen}
+    for lang, other in (units.langs, units.langs[::-1]):
+        if not _segments_in(found, lang, other):
+            raise InputError(
+                f"{file} has no {lang} segments. "
+                f"Its languages: {', '.join(sorted(found))}. Check --langs."
+            )
+
+
 def read_tmx(
-    file: File, langs: Sequence[str], encoding: str = "utf-8"
+    file: File,  # A translation memory, perhaps gzipped
+    langs: Sequence[str],  # Two language codes
+    encoding: str = "utf-8",  # Any other overrules the file's own
 ) -> Iterator[pl.DataFrame]:
     "The segments of `file` in the two `langs`, as columns `a` and `b`."
     units = _Units(langs)
     parser = _parser(units)
     schema = {"a": pl.String, "b": pl.String}
-    for text in read_text(
-        file,
-        _declared_encoding(file) if encoding == "utf-8" else encoding,
-        size=1 << 20,
-    ):
+    if encoding == "utf-8":
+        encoding = _declared_encoding(file)
+    for text in read_text(file, encoding, size=_FEED_SIZE):
         _feed(parser, text, file)
-        if len(units.rows) >= 100_000:
+        if len(units.rows) >= _SHARD_UNITS:
             yield pl.DataFrame(units.rows, schema=schema, orient="row")
             units.rows = []
     _feed(parser, "", file, last=True)
     yield pl.DataFrame(units.rows, schema=schema, orient="row")
-    found = {code: [code] for code in units.seen}
-    for lang, other in (units.langs, units.langs[::-1]):
-        if not _segments_in(found, lang, other):
-            raise InputError(
-                f"{file} has no {lang} segments. Its languages: {', '.join(sorted(found))}. Check --langs."
-            )
+    _check_languages(file, units)

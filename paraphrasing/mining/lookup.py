@@ -20,111 +20,104 @@ from .result import Mined
 from .sets import members
 from .variants import search_words
 
-# %% ../../nbs/mining/590_lookup.ipynb #2789d78b
+# %% ../../nbs/mining/590_lookup.ipynb #0d0e70bc
+_PIVOTS_PRINTED = 3
+
+
+def _line(phrase: dict[str, Any]) -> str:
+    line = f"    {phrase['text']} ({phrase['count']:,})"
+    if phrase.get("pivots"):
+        line += f"  via {', '.join(phrase['pivots'][:_PIVOTS_PRINTED])}"
+    return line
+
+
 @dataclass(frozen=True)
 class Match:
     "A phrase that was found, within its set."
 
     id: int  # Of the set
-    confidence: float
-    lang: str
-    phrase: str
-    count: int
+    confidence: float  # Of the set, from 0 to 1
+    lang: str  # Of the phrase
+    phrase: str  # As it was mined
+    count: int  # Its occurrences in the set
     paraphrases: list[dict[str, Any]]  # `text`, `count` and `pivots`
     translations: list[dict[str, Any]]  # `text` and `count`
 
     def __repr__(self) -> str:
-        lines = [
-            f"{self.phrase} ({self.count:,})  [{self.lang}, set {self.id}, confidence {self.confidence:.2f}]"
-        ]
-        for name, found in (
-            ("Paraphrases", self.paraphrases),
-            ("Translations", self.translations),
-        ):
-            lines += [f"  {name}:"] * bool(found)
-            for one in found:
-                lines.append(
-                    f"    {one['text']} ({one['count']:,})"
-                    + (
-                        f"  via {', '.join(one['pivots'][:3])}"
-                        if one.get("pivots")
-                        else ""
-                    )
-                )
+        about = f"{self.lang}, set {self.id}, confidence {self.confidence:.2f}"
+        lines = [f"{self.phrase} ({self.count:,})  [{about}]"]
+        if self.paraphrases:
+            lines += ["  Paraphrases:", *map(_line, self.paraphrases)]
+        if self.translations:
+            lines += ["  Translations:", *map(_line, self.translations)]
         return "\n".join(lines)
 
-
+# %% ../../nbs/mining/590_lookup.ipynb #b4b85b89
 def _match(links: pl.DataFrame, lang: str, side: str, phrase: str) -> Match:
     other = "b" if side == "a" else "a"
-    shared = links.filter(
-        pl.col(other).is_in(pl.col(other).filter(pl.col(side) == phrase).implode())
-    )
+    of_phrase = pl.col(other).filter(pl.col(side) == phrase)
+    shared = links.filter(pl.col(other).is_in(of_phrase.implode()))
     pivots = dict(shared.group_by(side).agg(other).rows())
-    own, translations = (members(links, column).drop("set") for column in (side, other))
+    phrases = members(links, side).drop("set")
     paraphrases = [
-        one | {"pivots": pivots.get(one["text"], [])}
-        for one in own.to_dicts()
-        if one["text"] != phrase
+        member | {"pivots": pivots.get(member["text"], [])}
+        for member in phrases.to_dicts()
+        if member["text"] != phrase
     ]
-    count = own.filter(text=phrase)["count"].item()
     return Match(
-        links["set"][0],
-        links["confidence"][0],
-        lang,
-        phrase,
-        count,
-        paraphrases,
-        translations.to_dicts(),
+        id=links["set"][0],
+        confidence=links["confidence"][0],
+        lang=lang,
+        phrase=phrase,
+        count=phrases.filter(text=phrase)["count"].item(),
+        paraphrases=paraphrases,
+        translations=members(links, other).drop("set").to_dicts(),
     )
 
-# %% ../../nbs/mining/590_lookup.ipynb #33c2127d
+# %% ../../nbs/mining/590_lookup.ipynb #a9d13c7c
 def _search(mined: Mined, phrase: str, lang: str) -> pl.LazyFrame:
-    "The links whose side in `lang` holds `phrase`, with a `rank`."
+    "The links whose side in `lang` holds `phrase`, and how well each matches."
     side = mined.side(lang)
-    words, text = pl.col(f"{side}_words"), pl.col(side)
+    text = pl.col(side)
+    words = pl.col(f"{side}_words")
     cleaned = clean_lines(pl.Series([phrase]), lang).item()
     wanted = pl.select(search_words(pl.lit(cleaned), lang)).item()
-    edge = "" if pl.select(pl.lit(wanted).str.contains(f"[{UNSPACED}]")).item() else " "
-    whole_words = (edge + words + edge).str.contains(edge + wanted + edge, literal=True)
-    holds = mined.links.filter(
-        pl.lit(wanted != ""), words.str.contains(wanted, literal=True), whole_words
-    )
-    same_kind = is_question(text) == ("?" in cleaned)
-    rank = (
-        pl.when(words == wanted)
-        .then(2 * same_kind.cast(int) + (text == phrase).cast(int))
-        .otherwise(-1)
-    )
-    return holds.select("set", "count", lang=pl.lit(lang), text=text, rank=rank)
-
-
-def lookup(
-    mined: Mined | str | os.PathLike[str],
-    phrase: str,
-    lang: str | None = None,
-    n: int = 5,
-) -> list[Match]:
-    "The best `n` sets for `phrase`, in `lang` or in either language."
-    check_range("-n", n, 1, 10_000)
-    mined = mined if isinstance(mined, Mined) else Mined(mined)
-    searches = [
-        _search(mined, phrase, language)
-        for language in ([lang] if lang else mined.langs)
-    ]
-    found = (
-        pl.concat(searches).group_by("set", "lang", "text", "rank").agg(pl.sum("count"))
-    )
-    found = found.sort(
-        "rank",
-        "count",
+    is_unspaced = pl.select(pl.lit(wanted).str.contains(f"[{UNSPACED}]")).item()
+    edge = "" if is_unspaced else " "
+    anywhere = words.str.contains(wanted, literal=True)  # quick, so it goes first
+    as_words = (edge + words + edge).str.contains(edge + wanted + edge, literal=True)
+    found = mined.links.filter(pl.lit(wanted != ""), anywhere, as_words)
+    whole = words == wanted
+    return found.select(
         "set",
-        "text",
-        "lang",
-        descending=[True, True, False, False, False],
+        "count",
+        lang=pl.lit(lang),
+        text=text,
+        whole=whole,
+        same_kind=whole & (is_question(text) == ("?" in cleaned)),
+        exact=whole & (text == phrase),
     )
+
+# %% ../../nbs/mining/590_lookup.ipynb #e6bbb694
+def lookup(
+    mined: Mined | str | os.PathLike[str],  # A result of `mine`, or its folder
+    phrase: str,  # The words to look for
+    lang: str | None = None,  # By default, both languages
+    n: int = 5,  # The most sets to return
+) -> list[Match]:
+    "The best sets for `phrase`."
+    check_range("-n", n, 1, 10_000)
+    if not isinstance(mined, Mined):
+        mined = Mined(mined)
+    langs = [lang] if lang else mined.langs
+    found = pl.concat(_search(mined, phrase, language) for language in langs)
+    merits = ["whole", "same_kind", "exact"]
+    found = found.group_by("set", "lang", "text", *merits).agg(pl.sum("count"))
+    descending = [True] * 4 + [False] * 3
+    found = found.sort(*merits, "count", "set", "text", "lang", descending=descending)
     best = found.unique("set", keep="first", maintain_order=True).head(n).collect()
     links = mined.links.filter(pl.col("set").is_in(best["set"].implode())).collect()
     return [
-        _match(links.filter(set=id_), language, mined.side(language), text)
-        for id_, language, text in best["set", "lang", "text"].rows()
+        _match(links.filter(set=number), language, mined.side(language), text)
+        for number, language, text in best["set", "lang", "text"].rows()
     ]

@@ -36,11 +36,12 @@ from .sets import finish
 from .steps import Workers, cluster, threads
 from .thesaurus import column_names
 
-# %% ../../nbs/mining/586_mine.ipynb #902c5ac9
+# %% ../../nbs/mining/586_mine.ipynb #d30ddbab
 @contextmanager
 def _shards(folder: Path, scheduler: str | None) -> Iterator[tuple[Path, Workers]]:
-    "The work folder and the workers. The folder is kept only if the run is interrupted."
-    (work := folder.absolute() / ".shards").mkdir(exist_ok=True)
+    "The work folder and the workers. The folder stays only if the run is interrupted."
+    work = folder.absolute() / ".shards"
+    work.mkdir(exist_ok=True)
     with cluster(scheduler, work) if scheduler else threads() as workers:
         try:
             yield work, workers
@@ -51,52 +52,58 @@ def _shards(folder: Path, scheduler: str | None) -> Iterator[tuple[Path, Workers
     shutil.rmtree(work, ignore_errors=True)
 
 
+def _check_free(folder: Path) -> None:
+    for name in FILES:
+        if (folder / name).exists():
+            raise InputError(
+                f"{folder} already holds {name}. "
+                "Choose another --out, or pass --overwrite."
+            )
+
+# %% ../../nbs/mining/586_mine.ipynb #bee94257
+_MIN_COUNTS = {"coherent": 1, "closure": 2}
+
+
 def _grown(
     thesaurus: Path, settings: dict[str, Any], wrong: pl.DataFrame | None
 ) -> pl.DataFrame:
     langs = settings["langs"]
-    links = pl.scan_parquet(thesaurus, glob=False).select(
-        **column_names(langs), count="count"
-    )
+    links = pl.scan_parquet(thesaurus, glob=False)
+    links = links.select(**column_names(langs), count="count")
     links = without_blocked(links, wrong, langs)
     if settings["method"] == "coherent":
         return coherent(links, langs)
-    return (
-        within_hops(links.collect(), settings["hops"])
-        if settings["hops"]
-        else closure(links.collect())
-    )
+    if settings["hops"]:
+        return within_hops(links.collect(), settings["hops"])
+    return closure(links.collect())
 
-# %% ../../nbs/mining/586_mine.ipynb #0e9997d0
+# %% ../../nbs/mining/586_mine.ipynb #58568d0d
 def mine(
-    corpus: Table,  # Two Moses files; a .zip, .tmx or table; a data frame; or `NAME@VERSION` from OPUS
+    corpus: Table,  # Moses files, a .zip, .tmx or table, or OPUS's `NAME@VERSION`
     langs: Sequence[str],  # Two language codes
     out: str | os.PathLike[str],  # The folder to write
     method: str = "coherent",  # Or "closure", the paper's
     *,
-    min_count: int
-    | None = None,  # Times a link must be seen: 1 for "coherent", the paper's 2 for "closure"
-    hops: int
-    | None = None,  # For "closure": one set for each seed, reaching this many links from it
+    min_count: int | None = None,  # Times a link must be seen: 1, or 2 for "closure"
+    hops: int | None = None,  # For "closure": a set for each seed, this many links deep
     block: Table | None = None,  # A table of links to ignore
-    spelling: bool = True,
-    reading: Reading | None = None,
-    overwrite: bool = False,
-    scheduler: str
-    | None = None,  # The address of a Dask scheduler, whose workers all see `out`
+    spelling: bool = True,  # Whether to mend it
+    reading: Reading | None = None,  # The corpus's encoding, columns and so on
+    overwrite: bool = False,  # Whether to replace a result in `out`
+    scheduler: str | None = None,  # A Dask scheduler, whose workers all see `out`
 ) -> Mined:
     "Mine bilingual paraphrase sets from a parallel corpus."
     check_langs(langs)
-    check_choice("--method", method, ["coherent", "closure"])
+    check_choice("--method", method, list(_MIN_COUNTS))
     check_range("--min-count", min_count, 1)
     check_range("--hops", hops, 1, 100)
     if hops and method != "closure":
         raise InputError("--hops is a limit of --method closure.")
-    folder, reading, min_count = (
-        Path(out),
-        reading or Reading(),
-        min_count or (2 if method == "closure" else 1),
-    )
+    folder = Path(out)
+    sources = corpus[:2] if isinstance(corpus, list | tuple) else [corpus]
+    check_apart([*sources, block], (folder / name for name in FILES))
+    reading = reading or Reading()
+    min_count = min_count or _MIN_COUNTS[method]
     settings = {
         "langs": list(langs),
         "method": method,
@@ -104,39 +111,26 @@ def mine(
         "hops": hops,
         "spelling": spelling,
     }
-    check_apart(
-        [*(corpus[:2] if isinstance(corpus, list | tuple) else [corpus]), block],
-        (folder / name for name in FILES),
-    )
+
     with locked(folder):
         finish_replacing(folder)
-        if not overwrite and (
-            taken := [name for name in FILES if (folder / name).exists()]
-        ):
-            raise InputError(
-                f"{folder} already holds {taken[0]}. Choose another --out, or pass --overwrite."
-            )
+        if not overwrite:
+            _check_free(folder)
         wrong = read_blocked(block, langs, reading.encoding)
         with (
             _shards(folder, scheduler) as (work, workers),
             replacing_files(folder) as new,
         ):
+            lines = read_corpus(corpus, langs, reading)
             report = build_thesaurus(
-                read_corpus(corpus, langs, reading),
-                langs,
-                work,
-                new,
-                min_count,
-                spelling,
-                workers=workers,
+                lines, langs, work, new, min_count, spelling, workers=workers
             )
-            write_result(
-                new,
-                finish(_grown(new / "thesaurus.parquet", settings, wrong)),
-                settings | report,
-            )
-    if 2 * report["dropped"]["mixed scripts"]["count"] > report["phrases"]:
+            grown = _grown(new / "thesaurus.parquet", settings, wrong)
+            write_result(new, finish(grown), settings | report)
+
+    if report["dropped"]["mixed scripts"]["count"] > report["phrases"] / 2:
         note(
-            f"Most phrases are not in the scripts of {' and '.join(langs)}. Check the order of --langs, and --columns."
+            f"Most phrases are not in the scripts of {' and '.join(langs)}. "
+            "Check the order of --langs, and --columns."
         )
     return Mined(folder)

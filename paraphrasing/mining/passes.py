@@ -90,7 +90,7 @@ def link_shard(
     drops = dict(dropped["reason"].value_counts().iter_rows())
     return met | {"kept": len(phrases)} | drops, _examples(dropped).to_dicts()
 
-# %% ../../nbs/mining/560_passes.ipynb #e45e3e16
+# %% ../../nbs/mining/560_passes.ipynb #be482c0f
 def _digest(*parts: object) -> str:
     described = repr((version("paraphrasing"), pl.__version__, *parts))
     return hashlib.sha256(described.encode()).hexdigest()[:24]
@@ -121,7 +121,8 @@ def _cleaned(
         path.with_suffix(".raw").unlink(missing_ok=True)
     if reused:
         note(
-            f"Resuming: {len(reused):,} of {len(shards):,} shard(s) were already cleaned."
+            f"Resuming: {len(reused):,} of {len(shards):,} shard(s) "
+            "were already cleaned."
         )
     return shards
 

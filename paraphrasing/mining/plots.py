@@ -11,64 +11,54 @@ import polars as pl
 
 from .result import Mined
 
-# %% ../../nbs/mining/593_plots.ipynb #53df80a2
+# %% ../../nbs/mining/593_plots.ipynb #22cb9720
 def _log_log(points: pl.DataFrame, x: str, y: str) -> alt.Chart:
-    axes = alt.X(f"{x}:Q").scale(type="log"), alt.Y(f"{y}:Q").scale(type="log")
-    chart: alt.Chart = (
-        alt.Chart(points.sort("lang", x), height=200)
-        .mark_point()
-        .encode(*axes, color="lang:N")
+    marks = alt.Chart(points.sort("lang", x), height=200).mark_point()
+    chart: alt.Chart = marks.encode(
+        alt.X(f"{x}:Q").scale(type="log"),
+        alt.Y(f"{y}:Q").scale(type="log"),
+        color="lang:N",
     )
     return chart
 
 
-def zipf_plot(mined: Mined) -> alt.Chart:
+def zipf_plot(
+    mined: Mined,  # A result of `mine`
+) -> alt.Chart:
     "How many phrases of the thesaurus occur once, twice, and so on."
-    curves = [
-        mined.thesaurus.half(lang, 1)
-        .group_by(pl.col("key").hash())
-        .agg(occurrences=pl.first("key_count"))
-        .group_by("occurrences")
-        .len("phrases")
-        .with_columns(lang=pl.lit(lang))
-        .collect(engine="streaming")
-        for lang in mined.langs
-    ]
+    curves = []
+    for lang in mined.langs:
+        entries = mined.thesaurus.half(lang, 1).group_by(pl.col("key").hash())
+        keys = entries.agg(occurrences=pl.first("key_count"))
+        curve = keys.group_by("occurrences").len("phrases")
+        curves.append(curve.with_columns(lang=pl.lit(lang)).collect(engine="streaming"))
     return _log_log(pl.concat(curves), "occurrences", "phrases")
 
-# %% ../../nbs/mining/593_plots.ipynb #61b730d1
-def size_plot(mined: Mined) -> alt.Chart:
+# %% ../../nbs/mining/593_plots.ipynb #434569c9
+def size_plot(
+    mined: Mined,  # A result of `mine`
+) -> alt.Chart:
     "How many sets have one phrase, two, and so on, in each language."
-    sizes = (
-        mined.phrases()
-        .group_by("set", "lang")
-        .len("phrases")
-        .group_by("lang", "phrases")
-        .len("sets")
-    )
-    return _log_log(sizes, "phrases", "sets")
+    sizes = mined.phrases().group_by("set", "lang").len("phrases")
+    return _log_log(sizes.group_by("lang", "phrases").len("sets"), "phrases", "sets")
 
-# %% ../../nbs/mining/593_plots.ipynb #3a3bc7b7
-def funnel_plot(mined: Mined) -> alt.Chart:
-    "The pairs of lines, sentences and phrases that were kept, and dropped for each reason."
-    rows = [
-        (drop["unit"], reason, drop["count"])
-        for reason, drop in mined.report["dropped"].items()
-    ]
+# %% ../../nbs/mining/593_plots.ipynb #f04eeb81
+def funnel_plot(
+    mined: Mined,  # A result of `mine`
+) -> alt.Chart:
+    "The lines, sentences and phrases that were kept, and dropped for each reason."
+    dropped = mined.report["dropped"]
+    rows = [(drop["unit"], reason, drop["count"]) for reason, drop in dropped.items()]
     units = list(dict.fromkeys(unit for unit, _, _ in rows))
-    rows += [
-        (unit, "kept", mined.report[unit] - sum(n for of, _, n in rows if of == unit))
-        for unit in units
-    ]
-    bars = (
-        pl.DataFrame(rows, schema=["unit", "fate", "pairs"], orient="row")
-        .reverse()
-        .with_row_index()
-    )
-    colour = alt.Color("fate:N", sort=["kept", *mined.report["dropped"]])
-    chart: alt.Chart = (
-        alt.Chart(bars)
-        .mark_bar()
-        .encode(alt.Y("unit:N", sort=units), colour, x="pairs:Q", order="index:Q")
+    for unit in units:
+        lost = sum(drop["count"] for drop in dropped.values() if drop["unit"] == unit)
+        rows.append((unit, "kept", mined.report[unit] - lost))
+    bars = pl.DataFrame(rows, schema=["unit", "fate", "pairs"], orient="row")
+    marks = alt.Chart(bars.reverse().with_row_index()).mark_bar()
+    chart: alt.Chart = marks.encode(
+        alt.Y("unit:N", sort=units),
+        alt.Color("fate:N", sort=["kept", *dropped]),
+        x="pairs:Q",
+        order="index:Q",
     )
     return chart

@@ -32,103 +32,103 @@ from paraphrasing.common.tables import (
 from ..common.writing import write_table
 from .result import Mined
 
-# %% ../../nbs/mining/596_quality.ipynb #41e1d4c9
+# %% ../../nbs/mining/596_quality.ipynb #5940b551
 def _z(confidence: float) -> float:
     check_range("--confidence", confidence, 0.5, 0.9999)
     return NormalDist().inv_cdf((1 + confidence) / 2)
 
 
 def sample_size(
-    population: int,
-    confidence: float = 0.95,
-    margin: float = 0.04,
-    expected: float = 0.9,
+    population: int,  # The number of sets
+    confidence: float = 0.95,  # The level of the interval
+    margin: float = 0.04,  # Half of its width
+    expected: float = 0.9,  # A guess at SQ; 0.5 is the safest
 ) -> int:
-    "How many of `population` sets to rate. `expected` is a guess at SQ; 0.5 is the safest."
+    "How many sets to rate."
     check_range("--margin", margin, 0.001, 0.5)
     check_range("--expected", expected, 0.01, 0.999)
     unbounded = _z(confidence) ** 2 * expected * (1 - expected) / margin**2
-    return min(
-        population, math.ceil(unbounded / (1 + (unbounded - 1) / max(1, population)))
-    )
+    corrected = unbounded / (1 + (unbounded - 1) / max(1, population))
+    return min(population, math.ceil(corrected))
 
-# %% ../../nbs/mining/596_quality.ipynb #6fa07305
+# %% ../../nbs/mining/596_quality.ipynb #253279d9
 def write_sheet(
-    mined: Mined,
-    path: str | os.PathLike[str],
-    size: int | None = None,
-    seed: int = 0,
-    overwrite: bool = False,
+    mined: Mined,  # A result of `mine`
+    path: str | os.PathLike[str],  # Its suffix chooses the format
+    size: int | None = None,  # Sets to draw; by default, `sample_size`
+    seed: int = 0,  # Of the draw
+    overwrite: bool = False,  # Whether to replace `path`
 ) -> int:
-    "Write a rating sheet of `size` random sets, by default as many as `sample_size` asks for. Returns how many."
+    "Write a rating sheet of random sets. Returns how many."
     check_range("--size", size, 1)
     check_apart(mined.files, [Path(path)])
     phrases = mined.phrases()
     ids = phrases["set"].unique().sort().to_list()
-    chosen = random.Random(seed).sample(
-        ids, min(len(ids), size or sample_size(len(ids)))
-    )
-    sheet = phrases.filter(pl.col("set").is_in(chosen)).select(
-        "set", "lang", "text", synonymous=pl.lit(None, pl.String)
-    )
-    write_table(sheet, path, overwrite)
-    return len(chosen)
+    size = min(len(ids), size or sample_size(len(ids)))
+    chosen = random.Random(seed).sample(ids, size)
+    sheet = phrases.filter(pl.col("set").is_in(chosen)).select("set", "lang", "text")
+    write_table(sheet.with_columns(synonymous=pl.lit(None, pl.String)), path, overwrite)
+    return size
 
-# %% ../../nbs/mining/596_quality.ipynb #f17ec43a
+# %% ../../nbs/mining/596_quality.ipynb #60053edd
 def _estimate(share: float, n: int, confidence: float) -> dict[str, float]:
     z = _z(confidence)
-    variance, pull = share * (1 - share) / n, z * z / n
-    centre, half = (
-        (share + pull / 2) / (1 + pull),
-        z * math.sqrt(variance + pull / (4 * n)) / (1 + pull),
-    )
+    variance = share * (1 - share) / n
+    pull = z * z / n  # of Wilson's interval, towards one half
+    centre = (share + pull / 2) / (1 + pull)
+    radius = z * math.sqrt(variance + pull / (4 * n)) / (1 + pull)
     return {
         "sq": 100 * share,
         "margin": 100 * z * math.sqrt(variance),
-        "low": 100 * (centre - half),
-        "high": 100 * (centre + half),
+        "low": 100 * (centre - radius),
+        "high": 100 * (centre + radius),
     }
+
+# %% ../../nbs/mining/596_quality.ipynb #47821110
+def _ratings(sheet: Table, dialect: Dialect | None) -> pl.DataFrame:
+    "The `set`, `lang` and `mark` of each row."
+    names = ["set", "lang", "synonymous"]
+    frame = read_table(sheet, [names], dialect)
+    columns = [require_column(frame, name, sheet) for name in names]
+    set_id, lang, mark = map(answer, columns)
+    rows = frame.select(LINE, set=set_id, lang=lang, mark=mark)
+    is_marked = pl.col("mark").is_in([*YES, *NO])
+    unrated = rows.filter(~is_marked | (pl.col("set") == "") | (pl.col("lang") == ""))
+    if not unrated.is_empty():
+        raise InputError(
+            f"{table_name(sheet)}, line {unrated[LINE][0]}: not rated "
+            f"({len(unrated):,} such rows). "
+            "Every row needs its set, its lang, and 1 or 0 under synonymous."
+        )
+    note_rows(sheet, columns, len(rows))
+    return rows
+
+# %% ../../nbs/mining/596_quality.ipynb #15a8107b
+def _check_sides(sides: pl.DataFrame, name: str) -> None:
+    langs = sides["lang"].unique(maintain_order=True)
+    if len(langs) != 2:
+        raise InputError(
+            f"{name}: lang must hold two languages, not {', '.join(langs[:5])}."
+        )
+    lone = sides.filter(pl.col("set").is_unique())
+    if not lone.is_empty():
+        raise InputError(
+            f"{name}: set {lone['set'][0]} has rows in only one language. "
+            "Restore the others."
+        )
 
 
 def semantic_quality(
-    sheet: Table, confidence: float = 0.95, dialect: Dialect | None = None
+    sheet: Table,  # From `write_sheet`, filled in
+    confidence: float = 0.95,  # The level of the intervals
+    dialect: Dialect | None = None,  # How the sheet was saved
 ) -> dict[str, Any]:
-    "The number of `sets` in a filled `sheet`, and SQ in per cent for each language and for `both`."
-    frame = read_table(sheet, [["set", "lang", "synonymous"]], dialect)
-    set_, lang, mark = (
-        require_column(frame, name, sheet) for name in ("set", "lang", "synonymous")
-    )
-    rows = frame.select(LINE, set=answer(set_), lang=answer(lang), mark=answer(mark))
-    if len(
-        bad := rows.filter(
-            ~pl.col("mark").is_in([*YES, *NO])
-            | (pl.col("set") == "")
-            | (pl.col("lang") == "")
-        )
-    ):
-        mend = "Every row needs its set, its lang, and 1 or 0 under synonymous."
-        raise InputError(
-            f"{table_name(sheet)}, line {bad[LINE][0]}: not rated ({len(bad):,} such rows). {mend}"
-        )
-    note_rows(sheet, [set_, lang, mark], len(rows))
-    sides = rows.group_by("set", "lang", maintain_order=True).agg(
-        sq=pl.col("mark").is_in(YES).mean()
-    )
+    "The number of `sets`, and SQ in per cent for each language and for `both`."
+    by_side = _ratings(sheet, dialect).group_by("set", "lang", maintain_order=True)
+    sides = by_side.agg(sq=pl.col("mark").is_in(YES).mean())
+    _check_sides(sides, table_name(sheet))
     sets = sides["set"].n_unique()
-    if len(langs := sides["lang"].unique(maintain_order=True)) != 2:
-        raise InputError(
-            f"{table_name(sheet)}: lang must hold two languages, not {', '.join(langs[:5])}."
-        )
-    if len(lone := sides.filter(pl.col("set").is_unique())):
-        raise InputError(
-            f"{table_name(sheet)}: set {lone['set'][0]} has rows in only one language. Restore the others."
-        )
     shares = dict(sides.group_by("lang", maintain_order=True).agg(pl.mean("sq")).rows())
     shares["both"] = sum(shares.values()) / 2
-    return {
-        "sets": sets,
-        "confidence": confidence,
-        "sq": {
-            name: _estimate(share, sets, confidence) for name, share in shares.items()
-        },
-    }
+    estimates = {name: _estimate(sq, sets, confidence) for name, sq in shares.items()}
+    return {"sets": sets, "confidence": confidence, "sq": estimates}

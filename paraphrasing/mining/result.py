@@ -27,31 +27,35 @@ from .sets import ParaphraseSet, members, nested
 from .thesaurus import Thesaurus
 from .variants import search_words, variant_key
 
-# %% ../../nbs/mining/583_result.ipynb #09cc3c4a
+# %% ../../nbs/mining/583_result.ipynb #12c1f676
 def _blocking_key(side: str, lang: str) -> pl.Expr:
     return variant_key(pl.col(side), lang).str.strip_chars_end("?")
 
 
 def read_blocked(
-    block: Table | None, langs: Sequence[str], encoding: str = "utf-8"
+    block: Table | None,  # A table of wrong links
+    langs: Sequence[str],  # Two language codes
+    encoding: str = "utf-8",  # Of the table, if it is a file
 ) -> pl.DataFrame | None:
-    "The cleaned links of the table `block`, if there is one."
-    chunks = [] if block is None else list(read_corpus(block, langs, Reading(encoding)))
+    "The cleaned links of `block`, if there are any."
+    if block is None:
+        return None
+    chunks = list(read_corpus(block, langs, Reading(encoding)))
     return clean_pairs(pl.concat(chunks), langs) if chunks else None
 
 
 def without_blocked(
-    links: pl.LazyFrame, wrong: pl.DataFrame | None, langs: Sequence[str] = ("", "")
+    links: pl.LazyFrame,  # Columns `a`, `b` and any others
+    wrong: pl.DataFrame | None,  # From `read_blocked`
+    langs: Sequence[str] = ("", ""),  # The languages of `a` and `b`
 ) -> pl.LazyFrame:
     "`links`, less the `wrong` ones."
+    if wrong is None:
+        return links
     keys = [_blocking_key("a", langs[0]), _blocking_key("b", langs[1])]
-    return (
-        links
-        if wrong is None
-        else links.join(wrong.lazy(), on=keys, how="anti", maintain_order="left")
-    )
+    return links.join(wrong.lazy(), on=keys, how="anti", maintain_order="left")
 
-# %% ../../nbs/mining/583_result.ipynb #656f6ee0
+# %% ../../nbs/mining/583_result.ipynb #b354765a
 FORMAT_VERSION = 3
 FILES = (
     "paraphrases.jsonl",
@@ -71,15 +75,30 @@ def _search_keys(
     }
 
 
-def write_result(folder: Path, links: pl.DataFrame, report: dict[str, Any]) -> None:
-    "Write finished `links`, and the `report` with its `langs`."
-    sets = nested(links, report["langs"])
+def write_result(
+    folder: Path,  # Must exist
+    links: pl.DataFrame,  # From `finish`
+    report: dict[str, Any],  # The settings, `langs` among them, and the counts
+) -> None:
+    "Write the sets, their links and the report."
+    langs = report["langs"]
+    sets = nested(links, langs)
     sets.write_ndjson(folder / "paraphrases.jsonl")
-    links.with_columns(
-        **_search_keys(pl.col("a"), pl.col("b"), report["langs"])
-    ).write_parquet(folder / "links.parquet")
+    keys = _search_keys(pl.col("a"), pl.col("b"), langs)
+    links.with_columns(**keys).write_parquet(folder / "links.parquet")
     report = {"format_version": FORMAT_VERSION, "sets": len(sets), **report}
     write_file(folder / "report.json", json.dumps(report, ensure_ascii=False, indent=2))
+
+# %% ../../nbs/mining/583_result.ipynb #d6cf2f3e
+def _links(folder: Path, report: dict[str, Any]) -> pl.LazyFrame:
+    links = pl.scan_parquet(folder / "links.parquet", glob=False)
+    links.collect_schema()  # a damaged file fails here, not in a later query
+    if report["format_version"] == FORMAT_VERSION:
+        return links
+    langs = report["langs"]
+    first = clean(pl.col("a"), langs[0])
+    second = clean(pl.col("b"), langs[1])
+    return links.with_columns(**_search_keys(first, second, langs))
 
 
 def _open(folder: Path) -> tuple[dict[str, Any], pl.LazyFrame]:
@@ -87,85 +106,78 @@ def _open(folder: Path) -> tuple[dict[str, Any], pl.LazyFrame]:
     finish_replacing(folder)
     try:
         report = json.loads((folder / "report.json").read_bytes())
-        if (version := report["format_version"]) <= FORMAT_VERSION:
-            links = pl.scan_parquet(folder / "links.parquet", glob=False)
-            links.collect_schema()
-            if version < FORMAT_VERSION:
-                langs = report["langs"]
-                keys = _search_keys(
-                    clean(pl.col("a"), langs[0]), clean(pl.col("b"), langs[1]), langs
-                )
-                links = links.with_columns(**keys)
-            return report, links
+        version = report["format_version"]
+        if version <= FORMAT_VERSION:
+            return report, _links(folder, report)
     except (OSError, ValueError, KeyError, TypeError, pl.exceptions.PolarsError):
         raise InputError(
-            f"{folder} is not a mined folder, or is damaged. Give the --out folder of `paraphrasing mine`."
+            f"{folder} is not a mined folder, or is damaged. "
+            "Give the --out folder of `paraphrasing mine`."
         ) from None
     raise InputError(
         f"{folder} has format {version}, newer than this release. Upgrade paraphrasing."
     )
 
-
+# %% ../../nbs/mining/583_result.ipynb #9d47d4dc
 def _summary(report: dict[str, Any]) -> str:
+    read = report["lines"]
     lines = [
-        f"{report['sets']:,} sets from {report['kept']:,} phrase pairs in {report['lines']:,} lines."
+        f"{report['sets']:,} sets from {report['kept']:,} phrase pairs "
+        f"in {read:,} lines."
     ]
-    if (kept := report.get("kept_lines")) is not None:
+    kept = report.get("kept_lines")  # format 1 lacks it
+    if kept is not None:
         lines.append(
-            f"Read {report['lines']:,} rows: kept {kept:,}, whole or in part, and dropped {report['lines'] - kept:,}."
+            f"Read {read:,} rows: kept {kept:,}, whole or in part, "
+            f"and dropped {read - kept:,}."
         )
     for reason, drop in report["dropped"].items():
         if drop["count"]:
-            example = " / ".join(
-                f'"{shorten(text, 40, placeholder="…")}"'
-                for text in drop["examples"][0]
-            )
-            lines.append(
-                f"Dropped {drop['count']:,} {drop['unit']}: {reason}, such as {example}"
-            )
+            sides = (shorten(text, 40, placeholder="…") for text in drop["examples"][0])
+            example = " / ".join(f'"{text}"' for text in sides)
+            amount = f"{drop['count']:,} {drop['unit']}"
+            lines.append(f"Dropped {amount}: {reason}, such as {example}")
     return "\n".join(lines)
 
-# %% ../../nbs/mining/583_result.ipynb #68a38ef2
+# %% ../../nbs/mining/583_result.ipynb #28b2839a
 class Mined:
     "The result of `mine`: a sequence of `ParaphraseSet`s, commonest first."
 
     def __init__(
         self,
-        folder: str | os.PathLike[str],
-        min_count: int = 1,
-        block: Table | None = None,
-        encoding: str = "utf-8",
+        folder: str | os.PathLike[str],  # What `mine` wrote
+        min_count: int = 1,  # Hide links that were seen fewer times
+        block: Table | None = None,  # A table of links to hide
+        encoding: str = "utf-8",  # Of that table
     ) -> None:
         check_range("--min-count", min_count, 1)
-        self.folder, self.files = (
-            Path(folder),
-            [block, *(Path(folder, name) for name in FILES)],
-        )
+        self.folder = Path(folder)
+        self.files = [block, *(self.folder / name for name in FILES)]
         self.report, links = _open(self.folder)
         self.langs: list[str] = self.report["langs"]
-        self.links = without_blocked(
-            links.filter(pl.col("count") >= min_count),
-            read_blocked(block, self.langs, encoding),
-            self.langs,
-        )
+        links = links.filter(pl.col("count") >= min_count)
+        wrong = read_blocked(block, self.langs, encoding)
+        self.links = without_blocked(links, wrong, self.langs)
         self.thesaurus = Thesaurus(self.folder / "thesaurus.parquet", self.langs)
 
-    def side(self, lang: str | None) -> str:
+    def side(
+        self,
+        lang: str | None,  # One of `langs`
+    ) -> str:
         "`a` or `b`: the column of `links` that holds `lang`."
         check_choice(f"For {self.folder}, --lang", lang, self.langs)
-        return "ab"[self.langs.index(str(lang))]
+        return "a" if lang == self.langs[0] else "b"
 
     def __len__(self) -> int:
         return int(self.links.select(pl.col("set").n_unique()).collect().item())
 
     def __iter__(self) -> Iterator[ParaphraseSet]:
-        return (
-            ParaphraseSet(**row)
-            for row in nested(self.links.collect(), self.langs).iter_rows(named=True)
-        )
+        sets = nested(self.links.collect(), self.langs)
+        return (ParaphraseSet(**row) for row in sets.iter_rows(named=True))
 
     def __getitem__(self, id: int) -> ParaphraseSet:
-        if (links := self.links.filter(set=id).collect()).is_empty():
+        links = self.links.filter(set=id).collect()
+        if links.is_empty():
             raise IndexError(f"There is no set {id}.")
         return ParaphraseSet(**nested(links, self.langs).row(0, named=True))
 
@@ -175,39 +187,39 @@ class Mined:
     def phrases(self) -> pl.DataFrame:
         "One row a phrase: `set`, `confidence`, `lang`, `text` and `count`."
         links = self.links.collect()
-        both = pl.concat(
+        phrases = pl.concat(
             members(links, self.side(lang)).with_columns(lang=pl.lit(lang))
             for lang in self.langs
         )
-        both = both.join(
-            links["set", "confidence"].unique(), on="set", maintain_order="left"
-        )
-        return both.sort("set", maintain_order=True).select(
-            "set", "confidence", "lang", "text", "count"
-        )
+        confidences = links["set", "confidence"].unique()
+        phrases = phrases.join(confidences, on="set", maintain_order="left")
+        phrases = phrases.sort("set", maintain_order=True)
+        return phrases.select("set", "confidence", "lang", "text", "count")
 
-    def pairs(self, lang: str | None) -> pl.DataFrame:
-        "Each head in `lang` as `source`, with each other phrase of its set, mere variants aside, as `target`."
-        phrases = members(self.links.collect(), self.side(lang)).with_columns(
-            key=variant_key(pl.col("text"), str(lang))
-        )
-        phrases = phrases.unique(["set", "key"], keep="first", maintain_order=True)
-        pairs = phrases.select(
-            source=pl.first("text").over("set"), target="text", cluster="set"
-        )
+    def pairs(
+        self,
+        lang: str | None,  # One of `langs`
+    ) -> pl.DataFrame:
+        "Each head as `source`, with each other phrase of its set as `target`."
+        phrases = members(self.links.collect(), self.side(lang))
+        phrases = phrases.with_columns(key=variant_key(pl.col("text"), str(lang)))
+        distinct = phrases.unique(["set", "key"], keep="first", maintain_order=True)
+        head = pl.first("text").over("set")
+        pairs = distinct.select(source=head, target="text", cluster="set")
         return pairs.filter(pl.col("source") != pl.col("target"))
 
     def export(
         self,
-        path: str | os.PathLike[str],
-        pairs: str | None = None,
-        overwrite: bool = False,
+        path: str | os.PathLike[str],  # Its suffix chooses the format
+        pairs: str | None = None,  # A language, to write its pairs and not the sets
+        overwrite: bool = False,  # Whether to replace `path`
     ) -> None:
-        "Write the sets, or the `pairs` of one language, in the format of `path`'s suffix. JSONL has one set a line."
+        "Write the sets: one a line in JSONL, and one phrase a row in other tables."
         check_apart(self.files, [Path(path)])
-        if pairs is None and kind(path) == ".jsonl":
-            write_table(nested(self.links.collect(), self.langs), path, overwrite)
+        if pairs is not None:
+            table = self.pairs(pairs)
+        elif kind(path) == ".jsonl":
+            table = nested(self.links.collect(), self.langs)
         else:
-            write_table(
-                self.phrases() if pairs is None else self.pairs(pairs), path, overwrite
-            )
+            table = self.phrases()
+        write_table(table, path, overwrite)

@@ -5,10 +5,11 @@
 # %% auto #0
 __all__ = ['LABELS', 'Pairs', 'FORMAT_VERSION', 'by_length', 'Critic', 'load_critic']
 
-# %% ../../nbs/rewriting/640_critic.ipynb #bf87df2e
+# %% ../../nbs/rewriting/640_critic.ipynb #ebccde4a
 import json
 import os
 from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -16,8 +17,7 @@ import safetensors.torch
 import torch
 from torch import Tensor, nn
 
-from ..backbones.merged import merge_adapters
-from ..backbones.pretrained import add_adapters
+from ..backbones.adapters import add_adapters, merge_adapters
 from ..common.errors import InputError
 from ..common.files import write_file
 from ..common.folders import finish_replacing, replacing_files
@@ -40,6 +40,20 @@ def _four_way_head(backbone: Any) -> nn.Linear:
     head.load_state_dict({"weight": old.weight[rows], "bias": old.bias[rows]})
     return head
 
+# %% ../../nbs/rewriting/640_critic.ipynb #764e6cf5
+def _near_positions_only(attention: Any, arguments: Any, options: Any) -> Any:
+    table = options["rel_embeddings"]  # [2 * farthest, width]
+    farthest = len(table) // 2
+    reach = min(arguments[0].shape[1], farthest)
+    attention.pos_ebd_size = reach
+    return arguments, options | {"rel_embeddings": table[farthest - reach : farthest + reach]}
+
+
+def _trim_positions(backbone: Any) -> None:
+    for module in backbone.modules():
+        if hasattr(module, "pos_ebd_size"):
+            module.register_forward_pre_hook(_near_positions_only, with_kwargs=True)
+
 # %% ../../nbs/rewriting/640_critic.ipynb #67a5563f
 def by_length(lengths: Sequence[int], most_tokens: int) -> Iterator[list[int]]:
     "Positions in `lengths`, shortest first, in batches that hold at most `most_tokens` once padded."
@@ -52,7 +66,7 @@ def by_length(lengths: Sequence[int], most_tokens: int) -> Iterator[list[int]]:
     if batch:
         yield batch
 
-# %% ../../nbs/rewriting/640_critic.ipynb #7a4c6941
+# %% ../../nbs/rewriting/640_critic.ipynb #fe4b8eea
 Pairs = Sequence[tuple[str, str]]  # of a source and a candidate
 FORMAT_VERSION = 1
 
@@ -73,9 +87,12 @@ class Critic(nn.Module):
         self.tokenizer.enable_truncation(512)
         self.tokenizer.no_padding()
         self.tokenizer.encode_special_tokens = True  # a user's "[SEP]" is only text
-        self.backbone = from_hub("AutoModelForSequenceClassification", backbone, revision, dtype=torch.float32)
+        kind = "AutoModelForSequenceClassification"
+        self.reload = partial(from_hub, kind, backbone, revision, dtype=torch.float32)
+        self.backbone = self.reload()
         self.head = _four_way_head(self.backbone)
         self.backbone.classifier = nn.Identity()
+        _trim_positions(self.backbone)
         add_adapters(self.backbone, rank)
 
     def state_dict(self, *args: Any, **options: Any) -> Any:
@@ -108,7 +125,7 @@ class Critic(nn.Module):
             save_tensors(new / "model.safetensors", {name: part.half() for name, part in self.state_dict().items()})
             write_file(new / "config.json", json.dumps({"format_version": FORMAT_VERSION} | self.config, indent=2))
 
-# %% ../../nbs/rewriting/640_critic.ipynb #425171b1
+# %% ../../nbs/rewriting/640_critic.ipynb #d543dc0a
 def load_critic(
     name: str | os.PathLike[str],  # "small", "large", or a folder that `Critic.save` wrote
     device: torch.device | str = "cpu",
@@ -129,7 +146,7 @@ def load_critic(
     except (OSError, ValueError, KeyError, TypeError, safetensors.SafetensorError) as error:
         raise InputError(f"{folder} is not a critic ({error!r}). Choose small, large or a critic's folder.") from None
     critic.to(device)
-    critic.backbone = merge_adapters(critic.backbone, exact)
+    critic.backbone = merge_adapters(critic.backbone, exact, critic.reload)
     if critic.head.weight.is_cuda and not exact:
         critic.backbone.half()
     return critic

@@ -46,7 +46,7 @@ def causal(new: int, earlier: int, device: torch.device) -> Tensor:
     "Which tokens each of `new` ones may see, after `earlier` ones: [1, new, earlier + new]."
     return torch.ones(1, new, earlier + new, dtype=torch.bool, device=device).tril(earlier)
 
-# %% ../../nbs/backbones/200_encoder_decoder.ipynb #333f4d09
+# %% ../../nbs/backbones/200_encoder_decoder.ipynb #bbc99775
 class EncoderDecoder:
     "Runs a Hugging Face encoder-decoder."
 
@@ -87,5 +87,5 @@ class EncoderDecoder:
             use_cache=state.cache is not None,
         ).last_hidden_state
         if getattr(self.backbone.config, "scale_decoder_outputs", False):  # as T5 does
-            return hidden * hidden.shape[2] ** -0.5
+            hidden = hidden * hidden.shape[2] ** -0.5
         return hidden

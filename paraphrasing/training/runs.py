@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['LOG_ROWS', 'Run', 'History', 'fit']
 
-# %% ../../nbs/training/350_runs.ipynb #0f9b0e09
+# %% ../../nbs/training/350_runs.ipynb #08ae25d9
 import json
 import os
 import time
@@ -28,6 +28,7 @@ from paraphrasing.generation.checkpoints import (
     FORMAT_VERSION,
     Checkpoint,
     save_tensors,
+    weights,
 )
 from ..generation.migration import migrated_options
 from ..generation.objective import active_units
@@ -140,15 +141,18 @@ def _restore(run: Run, trainer: Trainer) -> History:
         mend = "Pass --overwrite to start again."
         raise InputError(f"{run.state} is damaged ({error}). {mend}") from None
 
-# %% ../../nbs/training/350_runs.ipynb #f0163192
+# %% ../../nbs/training/350_runs.ipynb #c48cb993
 LOG_ROWS = 50  # About as many in a run of any length: enough for a plot
 _SAMPLE_PAIRS = 128  # About as many, to count the active units on
+_SAMPLE_WORK = 10**10  # Pairs times parameters, at most: a large model gets fewer
 
 
 @torch.no_grad()
 def _add_log_row(trainer: Trainer, batches: Batches, history: History) -> None:
     model = trainer.model.eval()
-    stride = max(1, len(batches.pairs) // _SAMPLE_PAIRS)
+    size = sum(weight.numel() for weight in model.parameters())
+    sample = min(_SAMPLE_PAIRS, max(4, _SAMPLE_WORK // size))
+    stride = max(1, len(batches.pairs) // sample)
     source, target = batches.tensors(batches.pairs[::stride], model.device)
     q = model.posterior(model.encode(source), source, target)
     loss, nll, kl = np.mean(history.recent, 0).tolist()
@@ -164,14 +168,14 @@ def _add_log_row(trainer: Trainer, batches: Batches, history: History) -> None:
     history.log.append(row)
     history.recent = []
 
-# %% ../../nbs/training/350_runs.ipynb #34c963d4
+# %% ../../nbs/training/350_runs.ipynb #0d8b4ded
 def _keep_if_best(
     run: Run,
     checkpoint: Checkpoint,
     log: list[dict[str, Any]],
     score: Callable[[], float | None],
 ) -> None:
-    if not all(weight.isfinite().all() for weight in checkpoint.model.parameters()):
+    if not all(weight.isfinite().all() for weight in weights(checkpoint.model).values()):
         raise Diverged(f"The weights are no longer finite. {LOWER_THE_RATE}")
     ibleu = score()
     row = log[-1]

@@ -1506,6 +1506,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                                  'paraphrasing/recipes/default_data.py'),
                                                    'paraphrasing.recipes.default_data._table': ( 'recipes/default_data.html#_table',
                                                                                                  'paraphrasing/recipes/default_data.py'),
+                                                   'paraphrasing.recipes.default_data.change': ( 'recipes/default_data.html#change',
+                                                                                                 'paraphrasing/recipes/default_data.py'),
                                                    'paraphrasing.recipes.default_data.critic_pairs': ( 'recipes/default_data.html#critic_pairs',
                                                                                                        'paraphrasing/recipes/default_data.py'),
                                                    'paraphrasing.recipes.default_data.generator_pairs': ( 'recipes/default_data.html#generator_pairs',

@@ -25,9 +25,8 @@ website:
         contents: common/*.ipynb
       - section: Interfaces
         contents:
-          - 50_cli.ipynb
-          - 51_api.ipynb
-          - 52_main.ipynb
+          - api/*.ipynb
+          - cli/*.ipynb
       - section: Recipes
         contents: recipes/*.ipynb
       - section: Benchmarks

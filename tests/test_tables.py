@@ -154,7 +154,7 @@ def test_a_named_pipe():
 def test_augment_reads_a_pipe(cli, model):
     result = cli("augment", "-", "--out", "out.csv", "--model", model, stdin="id,text\n7,How do I grow rice?\n")
     assert cells("out.csv")[1] == ["7", "How do I grow rice?", "1", "false"]
-    assert "Standard input: used 'text'; read 1 rows" in result.err
+    assert "Standard input: used 'text'; read 1 row," in result.err
 
 
 @pytest.mark.parametrize("first", [PAIRS, [("go", "leave")]])
@@ -321,6 +321,30 @@ def test_columns_are_matched_by_language(content):
 def test_columns_that_do_not_tell_their_language_get_a_message(content):
     with pytest.raises(InputError, match="cannot tell which columns hold en and fr.*--columns"):
         sides("in.csv", content)
+
+
+def test_a_first_row_that_is_taken_for_data_is_named(capsys):
+    assert len(sides("in.csv", "Column A,Column B\nOui,Yes\n")) == 2
+    assert "no header, so 'Column A', 'Column B' is data" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("table", ["text\nGo\n", "id,text\n1,Go\n", "id\ttext\n1\tGo\n"])
+def test_a_table_in_a_code_fence_ends_with_it(table):
+    saved("in.csv", f"Here it is:\n\n```csv\n{table}```\n\nYes, that is all, I think.\n")
+    assert augment("in.csv", model=Again())["text"].to_list() == ["Go", "Go again"]
+
+
+def test_a_fence_that_nothing_opened_is_a_row():
+    assert read_table(saved("in.csv", "text\n```\nGo\n"), [["text"]])["text"].to_list() == ["```", "Go"]
+
+
+def test_data_in_memory_is_noted_only_for_what_it_loses(capsys):
+    pairs(PAIRS)
+    pairs(pl.DataFrame(PAIRS, schema=["source", "target"], orient="row"))
+    assert capsys.readouterr().err == ""
+    pairs([*PAIRS, ("Go", "")])
+    counts = "read 3 rows, kept 2, dropped 1: 1 with an empty side (the first is row 3)"
+    assert capsys.readouterr().err == f"The data: {counts}.\n"
 
 
 def test_columns_by_number_never_take_a_header_for_a_pair():

@@ -21,7 +21,7 @@ from .errors import InputError, note
 from .files import File, flush, open_bytes, writing
 from .progress import progress
 
-# %% ../../nbs/common/950_downloads.ipynb #f61b53f4
+# %% ../../nbs/common/950_downloads.ipynb #daa431fe
 class Checksum(NamedTuple):
     "What a file must be."
 
@@ -29,23 +29,30 @@ class Checksum(NamedTuple):
     size: int | None = None  # In bytes, if known
 
 
+_COCO_BUCKET = "https://s3.amazonaws.com/images.cocodataset.org"
 DATASETS = {
     "quora": "https://qim.fs.quoracdn.net/quora_duplicate_questions.tsv",
-    "coco": "https://s3.amazonaws.com/images.cocodataset.org/annotations/annotations_trainval2014.zip",
+    "coco": f"{_COCO_BUCKET}/annotations/annotations_trainval2014.zip",
 }
 CHECKSUMS = {
-    DATASETS["quora"]: Checksum("b3350dbb1d98db1f5abca85d736ba514bf4da253fae53939303d79fe921ec7c8", 58_176_133),
-    DATASETS["coco"]: Checksum("031296bbc80c45a1d1f76bf9a90ead27e94e99ec629208449507a4917a3bf009"),
+    DATASETS["quora"]: Checksum(
+        "b3350dbb1d98db1f5abca85d736ba514bf4da253fae53939303d79fe921ec7c8", 58_176_133
+    ),
+    DATASETS["coco"]: Checksum(
+        "031296bbc80c45a1d1f76bf9a90ead27e94e99ec629208449507a4917a3bf009"
+    ),
 }
 
-# %% ../../nbs/common/950_downloads.ipynb #efffb13e
+# %% ../../nbs/common/950_downloads.ipynb #2723f413
 def _mismatch(path: Path, expected: Checksum) -> str | None:
     size = path.stat().st_size
     if expected.size not in (None, size):
         return f"it has {size:,} bytes, not the {expected.size:,} on record"
     with path.open("rb") as file:
         sha256 = hashlib.file_digest(file, "sha256").hexdigest()
-    return None if sha256 == expected.sha256 else f"its SHA-256 is {sha256}, not the {expected.sha256} on record"
+    if sha256 != expected.sha256:
+        return f"its SHA-256 is {sha256}, not the {expected.sha256} on record"
+    return None
 
 
 def _is_sound_zip(path: Path, read_through: bool) -> bool:
@@ -62,7 +69,9 @@ def _fault(path: Path, url: str, is_new: bool) -> str | None:
         head = file.read(1024).lower().lstrip(b"\xef\xbb\xbf \t\r\n")
     if not head:
         return "the file is empty"
-    if head.startswith(b"<") and any(tag in head for tag in (b"html", b"<head", b"<body", b"<script")):
+    if head.startswith(b"<") and any(
+        tag in head for tag in (b"html", b"<head", b"<body", b"<script")
+    ):
         return "the server sent an HTML page, perhaps a proxy's or a sign-in page"
     if url in CHECKSUMS:
         return _mismatch(path, CHECKSUMS[url])
@@ -70,7 +79,11 @@ def _fault(path: Path, url: str, is_new: bool) -> str | None:
         return "the archive is damaged or cut short"
     return None
 
-# %% ../../nbs/common/950_downloads.ipynb #25692dbe
+# %% ../../nbs/common/950_downloads.ipynb #02083ea9
+_MB = 1 << 20
+_CHUNK = 1 << 16  # bytes; at most this much is lost when a transfer breaks
+
+
 def _version_file(partial: Path) -> Path:
     return partial.with_suffix(".version")
 
@@ -87,8 +100,11 @@ def _size(partial: Path) -> int:
 def _fetch(url: str, partial: Path) -> None:
     import requests
 
-    headers = {"Accept-Encoding": "identity"}  # so that offsets count the file's own bytes
-    if start := _size(partial):
+    headers = {
+        "Accept-Encoding": "identity"
+    }  # so that offsets count the file's own bytes
+    start = _size(partial)
+    if start:
         headers["Range"] = f"bytes={start}-"
         if _version_file(partial).exists():
             headers["If-Range"] = _version_file(partial).read_text("latin-1")
@@ -99,22 +115,26 @@ def _fetch(url: str, partial: Path) -> None:
         response.raise_for_status()
         if response.status_code != requests.codes.partial_content:
             _discard(partial)
-            if version := response.headers.get("ETag") or response.headers.get("Last-Modified"):
+            version = response.headers.get("ETag") or response.headers.get(
+                "Last-Modified"
+            )
+            if version:
                 _version_file(partial).write_text(version, "latin-1")
         total = _size(partial) + int(response.headers.get("Content-Length", 0))
-        with partial.open("ab") as file, progress(total >> 20, "MB") as show:
-            for chunk in response.iter_content(1 << 16):
+        with partial.open("ab") as file, progress(total // _MB, "MB") as show:
+            for chunk in response.iter_content(_CHUNK):
                 file.write(chunk)
-                show(file.tell() >> 20)
+                show(file.tell() // _MB)
 
-# %% ../../nbs/common/950_downloads.ipynb #108c4a58
+# %% ../../nbs/common/950_downloads.ipynb #971c1426
 class NotFoundError(InputError):
     "The server has no such file."
 
 
 def _failure(url: str, cause: str) -> str:
     return (
-        f"Could not download {url} ({cause}). Try again, or fetch it yourself and give its path in place of the name."
+        f"Could not download {url} ({cause}). Try again, or fetch it yourself and "
+        "give its path in place of the name."
     )
 
 
@@ -126,9 +146,12 @@ def _attempt(url: str, partial: Path) -> str | None:
         _fetch(url, partial)
     except requests.HTTPError as error:
         status = error.response.status_code
-        if status >= 500 or status in (requests.codes.request_timeout, requests.codes.too_many_requests):
+        codes = requests.codes
+        is_busy = status in (codes.request_timeout, codes.too_many_requests)
+        if is_busy or status >= codes.internal_server_error:
             return f"HTTP {status}"
-        raise (NotFoundError if status == 404 else InputError)(_failure(url, f"HTTP {status}")) from None
+        refusal = NotFoundError if status == codes.not_found else InputError
+        raise refusal(_failure(url, f"HTTP {status}")) from None
     except requests.exceptions.ChunkedEncodingError:
         return "the transfer was cut short"
     except requests.RequestException as error:
@@ -136,7 +159,8 @@ def _attempt(url: str, partial: Path) -> str | None:
         while root.__context__:
             root = root.__context__
         return f"the connection failed: {root}"
-    if fault := _fault(partial, url, is_new=True):
+    fault = _fault(partial, url, is_new=True)
+    if fault:
         _discard(partial)
     return fault
 
@@ -194,7 +218,7 @@ def download(url: str) -> Path:
         _discard(partial)
     return path
 
-# %% ../../nbs/common/950_downloads.ipynb #7be0ef9e
+# %% ../../nbs/common/950_downloads.ipynb #7afa0b0c
 def zip_members(path: str | os.PathLike[str]) -> list[zipfile.Path]:
     "The files in the archive at `path`, to be read in place."
     with open_bytes(path):
@@ -207,8 +231,14 @@ def zip_members(path: str | os.PathLike[str]) -> list[zipfile.Path]:
 
 
 def dataset_files(name: str | os.PathLike[str]) -> list[File]:
-    "The files behind `name`: a data set's name, COCO's annotation archive, or just a file."
-    path = download(DATASETS[name]) if isinstance(name, str) and name in DATASETS and not Path(name).is_file() else name
+    "The files behind `name`: a data set's name, COCO's archive, or just a file."
+    path = name
+    if isinstance(name, str) and name in DATASETS and not Path(name).is_file():
+        path = download(DATASETS[name])
     if not str(path).lower().endswith(".zip"):
         return [path]
-    return [member for member in zip_members(path) if member.name.startswith("captions_")] or [path]
+    members = zip_members(path)
+    captions: list[File] = [
+        file for file in members if file.name.startswith("captions_")
+    ]
+    return captions or [path]

@@ -28,8 +28,13 @@ import polars as pl
 
 from .errors import InputError
 
-# %% ../../nbs/common/920_files.ipynb #a4721ace
+# %% ../../nbs/common/920_files.ipynb #83bbe7b9
 File = str | os.PathLike[str] | zipfile.Path
+
+
+_MAX_GROWTH = 100  # times the packed size
+_FREE_GROWTH = 32 << 20  # bytes; so much does no harm, however well it was packed
+_BLOCK = 8 << 20  # bytes read at a time
 
 
 def kind(file: File) -> str:
@@ -39,38 +44,45 @@ def kind(file: File) -> str:
 
 def check_growth(file: File, packed: int, unpacked: int) -> None:
     "Refuse `file` if it unpacks to far more than real data does."
-    if unpacked > 100 * packed + (32 << 20):
-        raise InputError(f"{file} unpacks to over 100 times its size. If it is really your data, unpack it yourself.")
+    if unpacked > _MAX_GROWTH * packed + _FREE_GROWTH:
+        raise InputError(
+            f"{file} unpacks to over {_MAX_GROWTH} times its size. "
+            "If it is really your data, unpack it yourself."
+        )
 
 
 class _Gunzipped(gzip.GzipFile):
     def __init__(self, file: File, packed: BufferedIOBase) -> None:
         super().__init__(fileobj=packed, mode="rb")
-        self.file, self.packed = file, packed
+        self.file = file
+        self.packed = packed
 
     def read(self, size: int | None = -1) -> bytes:
         if size is None or size < 0:
-            return b"".join(iter(lambda: self.read(1 << 23), b""))
+            return b"".join(iter(lambda: self.read(_BLOCK), b""))
         data = super().read(size)
         check_growth(self.file, self.packed.tell(), self.tell())
         return data
 
-
+# %% ../../nbs/common/920_files.ipynb #80bf5e07
 def _unreadable(file: File, error: OSError) -> InputError:
     return InputError(f"Cannot read {file}: {error.strerror or error}. Check the path.")
 
 
 def _open(file: File) -> Any:
+    if file == "-":
+        return nullcontext(sys.stdin.buffer)
     if not isinstance(file, zipfile.Path):
-        return nullcontext(sys.stdin.buffer) if file == "-" else Path(file).open("rb")
+        return Path(file).open("rb")
     member = file.root.getinfo(file.at)
     check_growth(file, member.compress_size, member.file_size)
     try:
         return file.open("rb")
     except RuntimeError:
-        raise InputError(f"{file} needs a password, or is packed in an unknown way. Unpack it yourself.") from None
+        problem = "needs a password, or is packed in an unknown way"
+        raise InputError(f"{file} {problem}. Unpack it yourself.") from None
 
-# %% ../../nbs/common/920_files.ipynb #8353956c
+# %% ../../nbs/common/920_files.ipynb #b739140e
 @dataclass(frozen=True)
 class _Spooled:
     "A copy of a pipe's bytes, which messages call by the pipe's name."
@@ -88,21 +100,27 @@ class _Spooled:
 
 @contextmanager
 def open_bytes(file: File) -> Iterator[BufferedIOBase]:
-    "Open `file` for reading. Whatever goes wrong, then or later, becomes an `InputError` that names it."
-    gzipped = file.gzipped if isinstance(file, _Spooled) else str(file).lower().endswith(".gz")
+    "Open `file` for reading. Any failure, then or later, is an `InputError`."
+    if isinstance(file, _Spooled):
+        gzipped = file.gzipped
+    else:
+        gzipped = str(file).lower().endswith(".gz")
     try:
         with _open(file) as stream:
             yield _Gunzipped(file, stream) if gzipped else stream
     except (EOFError, gzip.BadGzipFile, zipfile.BadZipFile, zlib.error) as error:
-        raise InputError(f"{file} is damaged or cut short ({error}). Fetch or compress it again.") from None
+        problem = f"is damaged or cut short ({error})"
+        raise InputError(f"{file} {problem}. Fetch or compress it again.") from None
     except OSError as error:
         raise _unreadable(file, error) from None
 
-# %% ../../nbs/common/920_files.ipynb #d2536fcb
+# %% ../../nbs/common/920_files.ipynb #2ac8c5aa
 @contextmanager
 def rereadable(file: File) -> Iterator[File]:
     "`file` itself or, if it is a pipe, a copy that lasts as long as the block."
-    if isinstance(file, zipfile.Path | _Spooled) or os.path.isfile(file) and file != "-":
+    if isinstance(file, zipfile.Path | _Spooled) or (
+        os.path.isfile(file) and file != "-"
+    ):
         yield file
         return
     with TemporaryDirectory() as folder:
@@ -117,14 +135,21 @@ def rereadable(file: File) -> Iterator[File]:
             gzipped = copy.read(2) == b"\x1f\x8b"
         yield _Spooled(path, "Standard input" if file == "-" else str(file), gzipped)
 
-# %% ../../nbs/common/920_files.ipynb #22ffe9de
-def read_text(file: File, encoding: str = "utf-8", size: int = 1 << 23) -> Iterator[str]:
-    "The text of `file`, decoded `size` bytes at a time."
+# %% ../../nbs/common/920_files.ipynb #a2e46a75
+def _decoder(encoding: str) -> codecs.IncrementalDecoder:
     try:
         "".encode(encoding)
     except LookupError:
-        raise InputError(f"Unknown --encoding {encoding!r}. Try utf-8, utf-16, cp1252 or cp1256.") from None
-    decoder, line, first = codecs.getincrementaldecoder(encoding)(), 1, True
+        mend = "Try utf-8, utf-16, cp1252 or cp1256."
+        raise InputError(f"Unknown --encoding {encoding!r}. {mend}") from None
+    return codecs.getincrementaldecoder(encoding)()
+
+
+def read_text(file: File, encoding: str = "utf-8", size: int = _BLOCK) -> Iterator[str]:
+    "The text of `file`, decoded `size` bytes at a time."
+    decoder = _decoder(encoding)
+    line = 1
+    at_start = True
     with open_bytes(file) as stream:
         while True:
             data = stream.read(size)
@@ -132,31 +157,46 @@ def read_text(file: File, encoding: str = "utf-8", size: int = 1 << 23) -> Itera
                 text = decoder.decode(data, final=not data)
             except UnicodeError as error:
                 if isinstance(error, UnicodeDecodeError):
-                    line += error.object[: error.start].decode(encoding, "replace").count("\n")
-                mend = "Name its encoding with --encoding, such as utf-16, cp1252 or cp1256."
-                raise InputError(f"{file}, line {line}: this is not {encoding} text. {mend}") from None
-            yield text.removeprefix("\ufeff") if first else text
-            line, first = line + text.count("\n"), first and not text
+                    before = error.object[: error.start].decode(encoding, "replace")
+                    line += before.count("\n")
+                raise InputError(
+                    f"{file}, line {line}: this is not {encoding} text. Name its "
+                    "encoding with --encoding, such as utf-16, cp1252 or cp1256."
+                ) from None
+            yield text.removeprefix("\ufeff") if at_start else text
+            line += text.count("\n")
+            if text:
+                at_start = False
             if not data:
                 return
 
-# %% ../../nbs/common/920_files.ipynb #6a31fde5
+# %% ../../nbs/common/920_files.ipynb #302e4b03
 MAX_LINE = 1_000_000  # characters
 
 
-def line_blocks(file: File, encoding: str = "utf-8", size: int = 1 << 23, keep_cr: bool = False) -> Iterator[pl.Series]:
-    "The lines of `file`, about `size` bytes at a time, without their endings or, with `keep_cr`, without their LF."
-    rest, seen, ending = "", 0, "\n"
+def line_blocks(
+    file: File,
+    encoding: str = "utf-8",
+    size: int = _BLOCK,  # About how many bytes make a block
+    keep_cr: bool = False,  # Leave the CR of a CRLF, which may be inside a CSV's cell
+) -> Iterator[pl.Series]:
+    "The lines of `file` without their endings, a block at a time."
+    rest = ""  # the unfinished last line of the block before
+    seen = 0
+    ending = "\n"
     for text in read_text(file, encoding, size):
         text = rest + text
         if not seen and "\n" not in text and "\r" in text[:-1]:
             ending = "\r"
         lines = pl.Series("text", [text]).str.split(ending)[0].alias("text")
-        if len(long := (lines.str.len_chars() > MAX_LINE).arg_true()):
+        too_long = (lines.str.len_chars() > MAX_LINE).arg_true()
+        if len(too_long):
             raise InputError(
-                f"{file}, line {seen + long[0] + 1}: over {MAX_LINE:,} characters. End lines with LF or CRLF."
+                f"{file}, line {seen + too_long[0] + 1}: over {MAX_LINE:,} "
+                "characters. End lines with LF or CRLF."
             )
-        rest, seen = lines[-1], seen + len(lines) - 1
+        rest = lines[-1]
+        seen += len(lines) - 1
         if len(lines) > 1:
             yield lines[:-1] if keep_cr else lines[:-1].str.strip_suffix("\r")
     if rest:
@@ -168,7 +208,7 @@ def read_lines(file: File, encoding: str = "utf-8") -> Iterator[str]:
     for block in line_blocks(file, encoding):
         yield from block.to_list()
 
-# %% ../../nbs/common/920_files.ipynb #5af947da
+# %% ../../nbs/common/920_files.ipynb #5ab370fe
 def flush(path: Path) -> None:
     "Wait until `path` is really on the disk."
     with path.open("rb+") as written:
@@ -177,7 +217,7 @@ def flush(path: Path) -> None:
 
 @contextmanager
 def writing(path: Path) -> Iterator[None]:
-    "Within the block, a failure of the disk is an `OSError` that names `path`, even when Polars meets it."
+    "In the block, a failing disk is an `OSError` that names `path`, even in Polars."
     try:
         yield
     except (OSError, pl.exceptions.ComputeError) as error:
@@ -189,9 +229,13 @@ def writing(path: Path) -> Iterator[None]:
 
 
 @contextmanager
-def replacing(path: Path, durable: bool = True) -> Iterator[Path]:
-    "A path to write to, which takes the place of `path` if the block ends well. Scratch files need not be `durable`."
-    partial = path.with_name(f".partial-{path.name if durable else uuid4().hex}")
+def replacing(
+    path: Path,
+    durable: bool = True,  # Wait for the disk, which a scratch file need not do
+) -> Iterator[Path]:
+    "A path to write to, which takes the place of `path` if the block ends well."
+    name = path.name if durable else uuid4().hex
+    partial = path.with_name(f".partial-{name}")
     try:
         with writing(path):
             yield partial
@@ -207,10 +251,15 @@ def write_file(path: Path, content: str | bytes) -> None:
     with replacing(path) as partial:
         partial.write_bytes(content.encode() if isinstance(content, str) else content)
 
-# %% ../../nbs/common/920_files.ipynb #4b9d724d
+# %% ../../nbs/common/920_files.ipynb #a0bd7a96
 def check_apart(inputs: Iterable[object], outputs: Iterable[Path]) -> None:
     "Refuse `outputs` if one of them is a file among `inputs`."
-    files = [file for file in inputs if isinstance(file, str | os.PathLike) and os.path.isfile(file)]
+    files = [
+        file
+        for file in inputs
+        if isinstance(file, str | os.PathLike) and os.path.isfile(file)
+    ]
     for path in outputs:
         if path.exists() and any(map(path.samefile, files)):
-            raise InputError(f"{path} is being read, and would be replaced. Choose another --out.")
+            problem = "is being read, and would be replaced"
+            raise InputError(f"{path} {problem}. Choose another --out.")

@@ -15,10 +15,10 @@ from pathlib import Path
 from .errors import InputError
 from .files import flush, write_file, writing
 
-# %% ../../nbs/common/925_folders.ipynb #88b90d64
+# %% ../../nbs/common/925_folders.ipynb #d241fb1d
 @contextmanager
 def sole_writer(path: Path, lock_file: Path) -> Iterator[None]:
-    "Be the only writer of `path` for the length of the block. The folder of `lock_file` is made if need be."
+    "Be the only writer of `path` during the block. Makes the folder of `lock_file`."
     from filelock import FileLock, Timeout
 
     is_new = not lock_file.parent.exists()
@@ -26,7 +26,8 @@ def sole_writer(path: Path, lock_file: Path) -> Iterator[None]:
     try:
         lock = FileLock(lock_file).acquire(timeout=0)
     except Timeout:
-        raise InputError(f"Another run is writing to {path}. Wait for it, or choose another --out.") from None
+        mend = "Wait for it, or choose another --out."
+        raise InputError(f"Another run is writing to {path}. {mend}") from None
     with lock:
         try:
             yield
@@ -45,19 +46,21 @@ def locked(folder: Path) -> Iterator[None]:
     with sole_writer(folder, folder / ".lock"):
         yield
 
-# %% ../../nbs/common/925_folders.ipynb #b76f0a05
+# %% ../../nbs/common/925_folders.ipynb #eb8e9b20
 @contextmanager
 def claimed_for(folder: Path, settings: Mapping[str, object]) -> Iterator[None]:
     "Lock `folder`, which must be empty or hold work with the same `settings`."
     with locked(folder):
-        record, wanted = folder / "settings.json", json.dumps(settings, indent=2)
+        record = folder / "settings.json"
+        wanted = json.dumps(settings, indent=2)
         if not any(folder.glob("[!.]*")):
             write_file(record, wanted)
         elif not record.is_file() or record.read_text(encoding="utf-8") != wanted:
-            raise InputError(f"{folder} holds other files, or work with other data or settings. Choose another --out.")
+            problem = "holds other files, or work with other data or settings"
+            raise InputError(f"{folder} {problem}. Choose another --out.")
         yield
 
-# %% ../../nbs/common/925_folders.ipynb #7aab9a2d
+# %% ../../nbs/common/925_folders.ipynb #d7073524
 def finish_replacing(folder: Path) -> None:
     "Move committed files into `folder`, if any are waiting."
     with suppress(FileNotFoundError, NotADirectoryError):
@@ -69,7 +72,7 @@ def finish_replacing(folder: Path) -> None:
 
 @contextmanager
 def replacing_files(folder: Path) -> Iterator[Path]:
-    "An empty folder whose files all take their places in `folder`, which must be locked, if the block ends well."
+    "An empty folder whose files move into the locked `folder` if the block ends well."
     finish_replacing(folder)
     new = folder / ".building"
     shutil.rmtree(new, ignore_errors=True)

@@ -27,63 +27,77 @@ def _causes(error: BaseException | None) -> Iterator[BaseException]:
 def _is_disk_full(error: BaseException) -> bool:
     "The hub's compiled downloader gives the error's number only in its text."
     codes = (errno.ENOSPC, errno.EDQUOT)
-    return getattr(error, "errno", None) in codes or any(f"(os error {code})" in str(error) for code in codes)
+    return getattr(error, "errno", None) in codes or any(
+        f"(os error {code})" in str(error) for code in codes
+    )
 
-# %% ../../nbs/common/955_hub.ipynb #13f05821
+# %% ../../nbs/common/955_hub.ipynb #1fec2703
 def _explain(error: BaseException) -> str | None:
     "What went wrong and how to mend it, if `error` tells."
     from huggingface_hub import constants, errors
     from huggingface_hub.utils import httpx  # type: ignore[attr-defined]
 
     copy_cache = "copy the hub's cache ($HF_HOME) from a machine that has the model"
+    log_in = "run `hf auth login`"
     match error:
         case errors.GatedRepoError():
-            return "it is gated. Accept its terms on its page on the hub, then run `hf auth login`."
+            mend = f"Accept its terms on its page on the hub, then {log_in}"
+            return f"it is gated. {mend}."
         case errors.RepositoryNotFoundError() | errors.HFValidationError():
-            return "it was not found, as a folder or on the hub. Check its name; if it is private, run `hf auth login`."
+            mend = f"Check its name; if it is private, {log_in}"
+            return f"it was not found, as a folder or on the hub. {mend}."
         case errors.RevisionNotFoundError():
             return f"that revision was not found on the hub. Check it, or {copy_cache}."
         case errors.RemoteEntryNotFoundError():
-            return f"{error.response.url} was not found. Check that it is a model for transformers."
+            mend = "Check that it is a model for transformers"
+            return f"{error.response.url} was not found. {mend}."
         case errors.HfHubHTTPError():
-            return (
-                f"the hub answered HTTP {error.response.status_code}. Try later, or check $HF_TOKEN and $HF_ENDPOINT."
-            )
+            mend = "Try later, or check $HF_TOKEN and $HF_ENDPOINT"
+            return f"the hub answered HTTP {error.response.status_code}. {mend}."
         case errors.OfflineModeIsEnabled():
-            return f"it is not in the cache, and $HF_HUB_OFFLINE forbids a download. Unset that, or {copy_cache}."
+            cause = "it is not in the cache, and $HF_HUB_OFFLINE forbids a download"
+            return f"{cause}. Unset that, or {copy_cache}."
         case errors.LocalEntryNotFoundError() | httpx.TransportError():
-            return (
-                f"it is not in the cache, and the hub cannot be reached. If you are offline, connect, or {copy_cache}."
-            )
+            cause = "it is not in the cache, and the hub cannot be reached"
+            return f"{cause}. If you are offline, connect, or {copy_cache}."
         case _ if _is_disk_full(error):
-            return f"the disk is full. Free some space for {constants.HF_HUB_CACHE}, or set $HF_HOME to another disk."
+            mend = f"Free some space for {constants.HF_HUB_CACHE}"
+            return f"the disk is full. {mend}, or set $HF_HOME to another disk."
         case OSError(errno=errno.EACCES | errno.EROFS):
-            return f"{error.filename}: {error.strerror}. Mend its permissions, or set $HF_HOME to a folder of your own."
+            mend = "Mend its permissions, or set $HF_HOME to a folder of your own"
+            return f"{error.filename}: {error.strerror}. {mend}."
     return None
 
-# %% ../../nbs/common/955_hub.ipynb #f651e6b9
+# %% ../../nbs/common/955_hub.ipynb #64a0c152
 @contextmanager
 def _loading(name: str) -> Iterator[None]:
-    "Within the block, a failure to get the model `name` is an `InputError` with its cause."
+    "In the block, a failure to get the model is an `InputError` with its cause."
     from huggingface_hub import errors
     from huggingface_hub.utils import httpx  # type: ignore[attr-defined]
     from safetensors import SafetensorError
 
     try:
         yield
-    except (OSError, ValueError, RuntimeError, SafetensorError, httpx.TransportError, errors.XetDownloadError) as error:
+    except (
+        OSError,
+        ValueError,
+        RuntimeError,
+        SafetensorError,
+        httpx.TransportError,
+        errors.XetDownloadError,
+    ) as error:
         explanations = [text for text in map(_explain, _causes(error)) if text]
         cause = explanations[-1] if explanations else str(error).partition("\n")[0]
         raise InputError(f"Cannot load the model {name}: {cause}") from None
 
-# %% ../../nbs/common/955_hub.ipynb #ebe8fa93
+# %% ../../nbs/common/955_hub.ipynb #0dafd50e
 @cache
 def _announce(name: str) -> None:
     note(f"Downloading {name} from the Hugging Face hub. This happens once.")
 
 
 def _snapshot(name: str, revision: str | None) -> Path:
-    "The cache's folder for a revision of `name`. It holds the configuration, if nothing else yet."
+    "The cache's folder for a revision, which holds at least the configuration."
     from huggingface_hub import hf_hub_download, try_to_load_from_cache
 
     config = try_to_load_from_cache(name, "config.json", revision=revision)
@@ -94,27 +108,30 @@ def _snapshot(name: str, revision: str | None) -> Path:
 
 def revision_of(
     name: str,  # A model on the hub, or a folder
-) -> str | None:
-    "The commit that `from_hub` loads for `name` when it is given none; `None` for a folder."
+) -> str | None:  # `None` for a folder
+    "The commit that `from_hub` loads for `name` when it is given none."
     if os.path.isdir(name):
         return None
     with _loading(name):
         return _snapshot(name, None).name
 
-# %% ../../nbs/common/955_hub.ipynb #f3a38ec4
+# %% ../../nbs/common/955_hub.ipynb #b6749388
 def _load(kind: str, place: str, **options: Any) -> Any:
     import transformers
     from transformers.utils import logging
 
     if kind.startswith("AutoModel"):
-        options["use_kernels"] = False  # else a GPU would fetch and run code from the hub
-    hook = logging.set_tqdm_hook(lambda bar, args, settings: bar(*args, **settings | {"disable": True}))
+        options["use_kernels"] = False  # else a GPU would run code from the hub
+    hook = logging.set_tqdm_hook(
+        lambda bar, args, settings: bar(*args, **settings | {"disable": True})
+    )
     try:
         loaded = getattr(transformers, kind).from_pretrained(place, **options)
     finally:
         logging.set_tqdm_hook(hook)
     if kind == "AutoTokenizer" and len(loaded) <= len(loaded.all_special_ids) + 1:
-        raise OSError("it has no tokenizer.")  # an empty one is built when the files are missing
+        # transformers builds an empty tokenizer when the files are missing.
+        raise OSError("it has no tokenizer.")
     return loaded
 
 
@@ -125,16 +142,17 @@ def _download(kind: str, name: str, commit: str, **options: Any) -> Any:
     try:
         return _load(kind, name, revision=commit, **options)
     except OSError:
-        # transformers calls a file missing when it could not fetch it. Asking again raises the real cause.
+        # transformers calls a file missing when it could not fetch it.
+        # Asking again raises the real cause.
         with suppress(errors.RemoteEntryNotFoundError):
             get_hf_file_metadata(hf_hub_url(name, "model.safetensors", revision=commit))
         raise
 
-# %% ../../nbs/common/955_hub.ipynb #7edd1495
+# %% ../../nbs/common/955_hub.ipynb #c5b51e2c
 def from_hub(
     kind: str,  # A class of `transformers`, such as `AutoTokenizer`
     name: str,  # A model on the hub, or a folder
-    revision: str | None = None,  # A commit, by default `revision_of(name)`; a folder has none
+    revision: str | None = None,  # A commit, by default `revision_of(name)`
     **options: Any,  # For `from_pretrained`
 ) -> Any:
     "What the class `kind` loads for the model `name`."
@@ -142,7 +160,9 @@ def from_hub(
         if os.path.isdir(name):
             return _load(kind, name, **options)
         snapshot = _snapshot(name, revision)
-        with suppress(OSError, ValueError):  # some of its files are not in the cache yet
+        with suppress(
+            OSError, ValueError
+        ):  # some of its files are not in the cache yet
             return _load(kind, str(snapshot), **options)
         return _download(kind, name, snapshot.name, **options)
 
@@ -151,4 +171,6 @@ def attention_for_any_shape() -> AbstractContextManager[Any]:
     "Within the block, attention on a GPU does not use cuDNN."
     from torch.nn.attention import SDPBackend, sdpa_kernel
 
-    return sdpa_kernel([SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH])
+    return sdpa_kernel(
+        [SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]
+    )

@@ -5,23 +5,33 @@
 # %% auto #0
 __all__ = ['OPENING', 'CHUNK', 'Dialect', 'Layout', 'find_layout', 'delimited_chunks']
 
-# %% ../../nbs/common/933_layouts.ipynb #6b330890
+# %% ../../nbs/common/933_layouts.ipynb #3278ed86
 import csv
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass
 from itertools import islice
 from typing import NamedTuple
 
 import polars as pl
 
-from .errors import InputError, check_choice
+from .errors import InputError, check_choice, note
 from .files import File, line_blocks
-from .headers import LINE, MAX_TITLES, Headers, Row, distinct, find_header, names_columns, numbered
+from paraphrasing.common.headers import (
+    FENCE,
+    LINE,
+    MAX_TITLES,
+    Headers,
+    Row,
+    distinct,
+    find_header,
+    names_columns,
+    numbered,
+)
 
-# %% ../../nbs/common/933_layouts.ipynb #8aac4c34
+# %% ../../nbs/common/933_layouts.ipynb #60ced371
 @dataclass(frozen=True)
 class Dialect:
     "How a table's file is written."
@@ -29,35 +39,48 @@ class Dialect:
     encoding: str = "utf-8"
     separator: str | None = None  # One character, or "tab"
     quoting: str = "auto"  # "csv": quotation marks wrap cells; "none": they are text
-    header: int | str = field(default="auto", kw_only=True)  # The header's line, or "none"
-    worksheet: str | None = field(default=None, kw_only=True)  # Of an .xlsx file, by name
+    _: KW_ONLY
+    header: int | str = "auto"  # The header's line, or "none"
+    worksheet: str | None = None  # Of an .xlsx file, by name
 
     def __post_init__(self) -> None:
         check_choice("--quoting", self.quoting, ["auto", "csv", "none"])
         if self.separator in ("tab", r"\t"):
             object.__setattr__(self, "separator", "\t")
-        if self.separator is not None and (len(self.separator) != 1 or self.separator in '"\r\n'):
-            raise InputError(f"--separator must be one character or 'tab', not {self.separator!r}.")
+        if self.separator is not None and (
+            len(self.separator) != 1 or self.separator in '"\r\n'
+        ):
+            allowed = "one character or 'tab'"
+            raise InputError(f"--separator must be {allowed}, not {self.separator!r}.")
         if str(self.header).isdecimal():
             object.__setattr__(self, "header", int(self.header))
         elif self.header not in ("auto", "none"):
-            raise InputError(f"--header takes the number of a line, or none, not {self.header!r}.")
+            allowed = "the number of a line, or none"
+            raise InputError(f"--header takes {allowed}, not {self.header!r}.")
 
     @property
     def by_number(self) -> bool:
         "Whether columns are chosen by number, which says nothing of the header."
         return False
 
-# %% ../../nbs/common/933_layouts.ipynb #d68417d4
+# %% ../../nbs/common/933_layouts.ipynb #7de96cbb
 _SEPARATORS = "\t;|,"  # the least likely to occur in a sentence first
 OPENING = 200  # lines; enough to show a table's shape
 
 
-def _opening_rows(lines: Sequence[str], separator: str, quoted: bool = True, spaced: bool = False) -> list[Row]:
+def _opening_rows(
+    lines: Sequence[str], separator: str, quoted: bool = True, spaced: bool = False
+) -> list[Row]:
     "A forgiving split of `lines`, good enough to recognise a layout."
     mended = (re.sub(r"\r(?!\n)", " ", line) for line in lines)
-    reader = csv.reader(mended, delimiter=separator, quotechar='"' if quoted else None, skipinitialspace=spaced)
-    rows, start = [], 1
+    reader = csv.reader(
+        mended,
+        delimiter=separator,
+        quotechar='"' if quoted else None,
+        skipinitialspace=spaced,
+    )
+    rows = []
+    start = 1
     with suppress(csv.Error):
         for cells in reader:
             rows.append(Row(start, cells))
@@ -66,97 +89,142 @@ def _opening_rows(lines: Sequence[str], separator: str, quoted: bool = True, spa
 
 
 def _usual_width(rows: Iterable[Row]) -> tuple[int, int]:
-    "How many of `rows` have the commonest number of cells above one, and that number."
+    "How many `rows` have the commonest number of cells above one, and that number."
     widths = Counter(len(row.cells) for row in rows if len(row.cells) > 1 and row.width)
     return max(((count, width) for width, count in widths.items()), default=(0, 1))
 
 
 def _is_one_column(rows: Sequence[Row], headers: Headers) -> bool:
-    if named := next((row for row in rows[:MAX_TITLES] if names_columns(row.cells, headers)), None):
-        return len(named.cells) == 1
-    uncut = sum(len(row.cells) == 1 for row in rows)
+    for row in rows[:MAX_TITLES]:
+        if names_columns(row.cells, headers):
+            return len(row.cells) == 1
+    uncut = [row for row in rows if len(row.cells) == 1]
+    if len(uncut) > len(rows) / 2:
+        return True
     cut_like_prose = all(cell.startswith(" ") for row in rows for cell in row.cells[1:])
-    return 2 * uncut > len(rows) or uncut > 0 and cut_like_prose
+    return bool(uncut) and cut_like_prose
 
-
+# %% ../../nbs/common/933_layouts.ipynb #06bcad69
 def _find_separator(lines: Sequence[str], headers: Headers) -> str:
     filled = [line for line in lines if line.strip()]
-    rows = {separator: _opening_rows(filled, separator, spaced=True) for separator in _SEPARATORS}
-    votes = {separator: _usual_width(found)[0] for separator, found in rows.items()}
-    if 2 * sum("\t" in line for line in filled) > len(filled):
+    rows = {mark: _opening_rows(filled, mark, spaced=True) for mark in _SEPARATORS}
+    votes = {mark: _usual_width(rows[mark])[0] for mark in _SEPARATORS}
+    with_tab = [line for line in filled if "\t" in line]
+    if len(with_tab) > len(filled) / 2:
         votes["\t"] = len(filled)
-    ranked = sorted(votes, key=lambda separator: -votes[separator])
-    for separator in ranked:
-        if any(len(first.cells) > 1 and names_columns(first.cells, headers) for first in rows[separator][:1]):
-            return separator
-    return "\t" if _is_one_column(_opening_rows(filled, ranked[0]), headers) else ranked[0]
+    ranked = sorted(votes, key=lambda mark: -votes[mark])
+    for mark in ranked:
+        first = rows[mark][0].cells if rows[mark] else []
+        if len(first) > 1 and names_columns(first, headers):
+            return mark
+    if _is_one_column(_opening_rows(filled, ranked[0]), headers):
+        return "\t"  # which no sentence has
+    return ranked[0]
 
-# %% ../../nbs/common/933_layouts.ipynb #47ff31a9
-_WHERE_NEEDED = r'"[^"]*(?:""|[\t,;\r])(?:[^"]|"")*"|""|[^"\t]*'  # a cell from a writer that quotes when it must
-_ALWAYS = r'"(?:[^"]|"")*"|[-+\d.]*|NA|TRUE|FALSE'  # and from one that quotes all text
+# %% ../../nbs/common/933_layouts.ipynb #a8aa1073
+# A cell from a writer that quotes when it must, and from one that quotes all text
+_WHERE_NEEDED = r'"[^"]*(?:""|[\t,;\r])(?:[^"]|"")*"|""|[^"\t]*'
+_ALWAYS = r'"(?:[^"]|"")*"|[-+\d.]*|NA|TRUE|FALSE'
+_WRITTEN = "|".join(
+    rf"^(?:{cell})(?:\t(?:{cell}))*$" for cell in (_WHERE_NEEDED, _ALWAYS)
+)
 
 
 def _tsv_is_quoted(file: File, encoding: str, width: int) -> bool:
     line = pl.col("text")
-    written = line.str.contains("|".join(rf"^(?:{cell})(?:\t(?:{cell}))*$" for cell in (_WHERE_NEEDED, _ALWAYS)))
-    doubled = line.str.contains(r'[^\t]""|""[^\t]')
-    # In a single column, only an unpaired mark can show that a cell is broken.
-    whole = line.str.count_matches("\t") == width - 1 if width > 1 else line.str.count_matches('"') % 2 == 0
-    vote = pl.when(written).then(doubled.cast(int)).when(whole).then(-1).otherwise(1)
-    marked = votes = 0
+    by_a_writer = line.str.contains(_WRITTEN)
+    has_doubled_marks = line.str.contains(r'[^\t]""|""[^\t]')
+    if width > 1:
+        is_whole = line.str.count_matches("\t") == width - 1
+    else:  # only an unpaired mark can show that the one cell is broken
+        is_whole = line.str.count_matches('"') % 2 == 0
+    vote = (
+        pl.when(by_a_writer & has_doubled_marks).then(1)
+        .when(by_a_writer).then(0)
+        .when(is_whole).then(-1)
+        .otherwise(1)
+    )  # fmt: skip
+    marked = 0
+    votes = 0
     for block in line_blocks(file, encoding):
         lines = block.to_frame().filter(line.str.contains('"', literal=True))
         marked += len(lines)
         votes += lines.select(vote.sum()).item()
     return marked > 0 and votes >= 0
 
-# %% ../../nbs/common/933_layouts.ipynb #48bdcbff
+# %% ../../nbs/common/933_layouts.ipynb #9221b980
 class Layout(NamedTuple):
     "What it takes to cut a file into rows and cells."
 
     separator: str
     quoted: bool
     spaced: bool  # A space follows each separator
-    header_line: int  # 0 if there is no header
     header: list[str]  # As it is written
+    header_line: int  # 0 if there is no header
+    fence_line: int  # Of a code fence above the table; 0 if there is none
+
+
+def _fence_line(rows: Sequence[Row], header: Row | None) -> int:
+    filled = [row for row in rows[:MAX_TITLES] if row.width]
+    first = header or next((row for row in filled if row.width > 1), filled[0])
+    fences = [row.line for row in filled if row.is_fence and row.line <= first.line]
+    return max(fences, default=0)
 
 
 def _lines(file: File, encoding: str) -> Iterator[str]:
-    return (line + "\n" for block in line_blocks(file, encoding, keep_cr=True) for line in block.to_list())
+    for block in line_blocks(file, encoding, keep_cr=True):
+        for line in block.to_list():
+            yield line + "\n"
 
-
+# %% ../../nbs/common/933_layouts.ipynb #e8c80412
 def find_layout(file: File, headers: Headers, dialect: Dialect) -> Layout:
     "The layout of `file`, whose columns the caller knows by `headers`."
     lines = list(islice(_lines(file, dialect.encoding), OPENING))
     if lines and "\0" in lines[0]:
-        raise InputError(f"{file} is not {dialect.encoding} text. Save it as CSV, or try --encoding utf-16-le.")
+        mend = "Save it as CSV, or try --encoding utf-16-le."
+        raise InputError(f"{file} is not {dialect.encoding} text. {mend}")
     separator = dialect.separator or _find_separator(lines, headers)
     quoted = dialect.quoting != "none"
     if dialect.quoting == "auto" and separator == "\t":
-        _, width = _usual_width(_opening_rows(lines, "\t") + _opening_rows(lines, "\t", quoted=False))
+        both_ways = _opening_rows(lines, "\t") + _opening_rows(
+            lines, "\t", quoted=False
+        )
+        _, width = _usual_width(both_ways)
         quoted = _tsv_is_quoted(file, dialect.encoding, width)
-    first = next((row.cells for row in _opening_rows(lines, separator, quoted) if row.width > 1), [])
-    spaced = separator != "\t" and bool(first) and all(cell.startswith(" ") for cell in first[1:])
+    rows = _opening_rows(lines, separator, quoted)
+    first = next((row.cells for row in rows if row.width > 1), None)
+    spaced = False
+    if first and separator != "\t":
+        spaced = all(cell.startswith(" ") for cell in first[1:])
     rows = _opening_rows(lines, separator, quoted, spaced)
-    if header := find_header(file, rows, headers, dialect.header, dialect.by_number):
-        return Layout(separator, quoted, spaced, header.line, header.cells)
-    return Layout(separator, quoted, spaced, 0, numbered(_usual_width(rows)[1]))
+    header = find_header(file, rows, headers, dialect.header, dialect.by_number)
+    fence_line = _fence_line(rows, header)
+    if header:
+        return Layout(separator, quoted, spaced, header.cells, header.line, fence_line)
+    _, width = _usual_width(rows)
+    return Layout(separator, quoted, spaced, numbered(width), 0, fence_line)
 
-# %% ../../nbs/common/933_layouts.ipynb #aea8ab13
+# %% ../../nbs/common/933_layouts.ipynb #542706c8
 CHUNK = 100_000  # rows
 
 
 def _unquoted_rows(file: File, layout: Layout, encoding: str) -> Iterator[pl.DataFrame]:
     seen = 0
     for block in line_blocks(file, encoding):
-        yield block.str.split(layout.separator).to_frame("cells").with_row_index(LINE, seen + 1)
+        yield (
+            block.str.split(layout.separator)
+            .to_frame("cells")
+            .with_row_index(LINE, seen + 1)
+        )
         seen += len(block)
 
 
 def _quoted_rows(file: File, layout: Layout, encoding: str) -> Iterator[pl.DataFrame]:
     titles = max(0, layout.header_line - 1)
     lines = islice(_lines(file, encoding), titles, None)
-    reader = csv.reader(lines, delimiter=layout.separator, strict=True, skipinitialspace=layout.spaced)
+    reader = csv.reader(
+        lines, delimiter=layout.separator, strict=True, skipinitialspace=layout.spaced
+    )
 
     def with_lines() -> Iterator[tuple[int, list[str]]]:
         start = titles + 1
@@ -165,23 +233,52 @@ def _quoted_rows(file: File, layout: Layout, encoding: str) -> Iterator[pl.DataF
                 yield start, cells
                 start = titles + reader.line_num + 1
         except csv.Error as error:
-            mend = "Close or double its quotation marks or, if they are plain text, pass --quoting none."
-            raise InputError(f"{file}, line {start}: cannot read this row ({error}). {mend}") from None
+            raise InputError(
+                f"{file}, line {start}: cannot read this row ({error}). Close or "
+                "double its quotation marks or, if they are plain text, pass "
+                "--quoting none."
+            ) from None
 
     rows = with_lines()
     while chunk := list(islice(rows, CHUNK)):
-        yield pl.DataFrame(chunk, schema={LINE: pl.UInt32, "cells": pl.List(pl.String)}, orient="row")
+        yield pl.DataFrame(
+            chunk, schema={LINE: pl.UInt32, "cells": pl.List(pl.String)}, orient="row"
+        )
 
-# %% ../../nbs/common/933_layouts.ipynb #786cf485
-def delimited_chunks(file: File, layout: Layout, encoding: str) -> Iterator[pl.DataFrame]:
+# %% ../../nbs/common/933_layouts.ipynb #c9cc9956
+def _check_width(rows: pl.DataFrame, file: File, layout: Layout) -> None:
+    width = len(layout.header)
+    cells = pl.col("cells").list
+    wide = rows.filter(cells.len() > width)
+    wide = wide.filter(cells.slice(width).list.join("").str.contains(r"\S"))
+    if len(wide):
+        raise InputError(
+            f"{file}, line {wide[LINE][0]}: {len(wide['cells'][0])} cells where the "
+            f"table has {width} columns. Quote any cell that holds "
+            f"{layout.separator!r}, or name another --separator."
+        )
+
+
+def delimited_chunks(
+    file: File, layout: Layout, encoding: str
+) -> Iterator[pl.DataFrame]:
     "The filled rows below the header, some at a time."
-    cells, width = pl.col("cells"), len(layout.header)
-    named = [cells.list.get(i, null_on_oob=True).alias(name) for i, name in enumerate(distinct(layout.header))]
-    for rows in (_quoted_rows if layout.quoted else _unquoted_rows)(file, layout, encoding):
-        rows = rows.filter(pl.col(LINE) > layout.header_line, cells.list.join("").str.contains(r"\S"))
-        wide = rows.filter(cells.list.len() > width).filter(cells.list.slice(width).list.join("").str.contains(r"\S"))
-        if len(wide):
-            problem = f"{len(wide['cells'][0])} cells where the table has {width} columns"
-            mend = f"Quote any cell that holds {layout.separator!r}, or name another --separator."
-            raise InputError(f"{file}, line {wide[LINE][0]}: {problem}. {mend}")
-        yield rows.select(LINE, *named)
+    cells = pl.col("cells").list
+    names = distinct(layout.header)
+    columns = [
+        cells.get(i, null_on_oob=True).alias(name) for i, name in enumerate(names)
+    ]
+    is_below = pl.col(LINE) > max(layout.header_line, layout.fence_line)
+    split = _quoted_rows if layout.quoted else _unquoted_rows
+    for rows in split(file, layout, encoding):
+        rows = rows.filter(is_below, cells.join("").str.contains(r"\S"))
+        end = None
+        if layout.fence_line:
+            end = rows.filter(cells.join("").str.contains(FENCE))[LINE].first()
+        if end:
+            note(f"{file}: the table ends at the code fence on line {end!s}.")
+            rows = rows.filter(pl.col(LINE) < end)
+        _check_width(rows, file, layout)
+        yield rows.select(LINE, *columns)
+        if end:
+            return

@@ -5,25 +5,35 @@
 # %% auto #0
 __all__ = ['progress']
 
-# %% ../../nbs/common/903_progress.ipynb #54b79fd4
+# %% ../../nbs/common/903_progress.ipynb #113059e0
 import sys
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-with warnings.catch_warnings(action="ignore"):  # in Jupyter it warns if matplotlib, which we do not use, is missing
+# In Jupyter, fastprogress warns if matplotlib, which we do not use, is missing.
+with warnings.catch_warnings(action="ignore"):
     from fastprogress.core import IN_NOTEBOOK, html_progress_bar
     from fastprogress.fastprogress import ProgressBar
 
-# %% ../../nbs/common/903_progress.ipynb #17849e5c
+# %% ../../nbs/common/903_progress.ipynb #18380a8e
+_BAR_WIDTH = 20  # characters
+_LINE_WIDTH = 80  # a line that wraps could not be drawn over
+_CLEAR_LINE = "\r\x1b[K"
+
+
 class _StderrBar(ProgressBar):  # type: ignore[misc]
     def on_update(self, val: int, text: str) -> None:
-        if sys.stderr.isatty():
-            sys.stderr.write(f"\r\x1b[K|{'#' * (20 * val // self.total if self.total else 0):-<20}| {text}"[:80] + "\r")
+        if not sys.stderr.isatty():
+            return
+        filled = _BAR_WIDTH * val // self.total if self.total else 0
+        bar = ("#" * filled).ljust(_BAR_WIDTH, "-")
+        line = f"{_CLEAR_LINE}|{bar}| {text}"
+        sys.stderr.write(line[:_LINE_WIDTH] + "\r")
 
     def on_iter_end(self) -> None:
         if sys.stderr.isatty():
-            sys.stderr.write("\r\x1b[K")
+            sys.stderr.write(_CLEAR_LINE)
 
 
 class _NotebookBar(ProgressBar):  # type: ignore[misc]
@@ -36,23 +46,31 @@ class _NotebookBar(ProgressBar):  # type: ignore[misc]
         self.handle.display({"text/html": ""}, raw=True)
 
     def on_update(self, val: int, text: str) -> None:
-        self.handle.update({"text/html": html_progress_bar(val, self.total, text)}, raw=True)
+        self.handle.update(
+            {"text/html": html_progress_bar(val, self.total, text)}, raw=True
+        )
 
     def on_iter_end(self) -> None:
         self.handle.update({"text/html": ""}, raw=True)
 
-# %% ../../nbs/common/903_progress.ipynb #dce08d0a
+# %% ../../nbs/common/903_progress.ipynb #001afbe5
 @contextmanager
-def progress(total: int | None, label: str = "", shown: bool = True) -> Iterator[Callable[..., None]]:
-    "Show a bar for the length of the block. Call what it yields with the amount done and, if you like, a new label."
+def progress(
+    total: int | None,  # The amount of work, if it is known
+    label: str = "",
+    shown: bool = True,
+) -> Iterator[Callable[..., None]]:  # Call it with the amount done, and any new label
+    "Show a bar for the length of the block."
     if not shown:
         yield lambda *_: None
         return
-    bar = (_NotebookBar if IN_NOTEBOOK else _StderrBar)(None, total or "noinfer", comment=label)
+    bar_class = _NotebookBar if IN_NOTEBOOK else _StderrBar
+    bar = bar_class(None, total or "noinfer", comment=label)
 
     def show(done: int, comment: str = label) -> None:
         bar.comment = comment
-        if 0 < done < (total or done + 1):
+        is_finished = total and done >= total
+        if done > 0 and not is_finished:
             bar.update(done)
 
     bar.update(0)

@@ -17,14 +17,15 @@ from .errors import InputError
 from .headers import LINE, column_key
 from .tables import is_plain
 
-# %% ../../nbs/common/965_references.ipynb #0d6cde9c
+# %% ../../nbs/common/965_references.ipynb #221a185d
 def reference_columns(frame: pl.DataFrame, first: str) -> list[str]:
     "The column `first`, and the others of `frame` that hold references."
     stem = re.escape(re.sub(r"s?\d*$", "", column_key(first), count=1))
     further = re.compile(rf"({stem}|reference|ref)(s?\.?\d+|[a-e])")
-    return [first, *(name for name in frame.columns if name != first and further.fullmatch(column_key(name)))]
+    others = [name for name in frame.columns if name != first]
+    return [first, *(name for name in others if further.fullmatch(column_key(name)))]
 
-# %% ../../nbs/common/965_references.ipynb #1669f1aa
+# %% ../../nbs/common/965_references.ipynb #c5db087d
 _QUOTED = r""""(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'"""
 _LIST = re.compile(rf"\[\s*(?:(?:{_QUOTED}|null|None|nan|NaN)[\s,]*)*\]", re.DOTALL)
 
@@ -33,7 +34,8 @@ def _unquoted(literal: str) -> str:
     try:
         return str(json.loads(literal))
     except ValueError:
-        with warnings.catch_warnings(action="ignore"):  # about a backslash that escapes nothing
+        # Python warns of a backslash that escapes nothing.
+        with warnings.catch_warnings(action="ignore"):
             return str(ast.literal_eval(literal.replace("\n", " ")))
 
 
@@ -42,25 +44,34 @@ def _listed(cell: str) -> list[str] | None:
     if not _LIST.fullmatch(cell.strip()):
         return None
     try:
-        return [_unquoted(literal).encode().decode() for literal in re.findall(_QUOTED, cell, re.DOTALL)]
+        return [
+            _unquoted(literal).encode().decode()
+            for literal in re.findall(_QUOTED, cell, re.DOTALL)
+        ]
     except (SyntaxError, ValueError):  # a broken escape, or half of a character
         return None
 
-# %% ../../nbs/common/965_references.ipynb #ebb795c1
+# %% ../../nbs/common/965_references.ipynb #8a91c9c9
 def text_lists(frame: pl.DataFrame, column: str, table: str) -> pl.Series:
     "The list of texts in each cell of `column`."
-    cells = frame[column].arr.to_list() if isinstance(frame[column].dtype, pl.Array) else frame[column]
+    cells = frame[column]
+    if isinstance(cells.dtype, pl.Array):
+        cells = cells.arr.to_list()
     inner = cells.dtype.inner if isinstance(cells.dtype, pl.List) else cells.dtype
     if not is_plain(inner):
-        raise InputError(f"{table}: the column {column!r} must hold a text or a list of texts, not {cells.dtype}.")
+        problem = f"must hold a text or a list of texts, not {cells.dtype}"
+        raise InputError(f"{table}: the column {column!r} {problem}.")
     if isinstance(cells.dtype, pl.List):
         return cells.cast(pl.List(pl.String)).fill_null([])
     texts = cells.cast(pl.String).to_list()
     lists = [[text] for text in texts]
     for i in cells.cast(pl.String).str.contains(r"(?s)^\s*\[.*\]\s*$").arg_true():
-        if (listed := _listed(texts[i])) is not None:
+        listed = _listed(texts[i])
+        if listed is not None:
             lists[i] = listed
         elif column_key(column).endswith("s"):
-            mend = 'Write it as JSON, as in ["one", "two"].'
-            raise InputError(f"{table}, line {frame[LINE][i]}: {texts[i]!r:.40} is not a list of texts. {mend}")
+            raise InputError(
+                f"{table}, line {frame[LINE][i]}: {texts[i]!r:.40} is not a list of "
+                'texts. Write it as JSON, as in ["one", "two"].'
+            )
     return pl.Series(column, lists, pl.List(pl.String))

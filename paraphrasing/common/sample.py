@@ -8,7 +8,7 @@ __all__ = ['sample_groups', 'sample_corpus']
 # %% ../../nbs/common/960_sample.ipynb #9addaff8
 import random
 
-# %% ../../nbs/common/960_sample.ipynb #7469a3df
+# %% ../../nbs/common/960_sample.ipynb #9d1ace2d
 _WORDINGS = [
     "How do I {}?",
     "How can I {}?",
@@ -20,12 +20,24 @@ _WORDINGS = [
     "Can you tell me how to {}?",
 ]
 _ERRANDS = {
-    "clean|repair|sell|store|choose|paint": "a bicycle|an old piano|a wooden table|my boat|a garden fence|a kite",
-    "cook|grow|freeze|buy|prepare": "rice|green beans|sweet potatoes|mushrooms|fresh spinach|leeks at home",
-    "learn|teach|practise|study": "Spanish|chess|algebra|the violin|drawing|Python|Arabic on my own",
-    "learn to|teach a child to": "swim|read|skate|sing in tune|ride a horse|type faster|juggle",
-    "travel to|find work in|rent a flat in|call": "Oslo|Cairo|Lima|New Delhi|Kyoto|Zürich|東京|Quito in 2030",
-    "reset|change|protect|recover": "my password|a lost account|my phone number|the PIN of my card",
+    "clean|repair|sell|store|choose|paint": (
+        "a bicycle|an old piano|a wooden table|my boat|a garden fence|a kite"
+    ),
+    "cook|grow|freeze|buy|prepare": (
+        "rice|green beans|sweet potatoes|mushrooms|fresh spinach|leeks at home"
+    ),
+    "learn|teach|practise|study": (
+        "Spanish|chess|algebra|the violin|drawing|Python|Arabic on my own"
+    ),
+    "learn to|teach a child to": (
+        "swim|read|skate|sing in tune|ride a horse|type faster|juggle"
+    ),
+    "travel to|find work in|rent a flat in|call": (
+        "Oslo|Cairo|Lima|New Delhi|Kyoto|Zürich|東京|Quito in 2030"
+    ),
+    "reset|change|protect|recover": (
+        "my password|a lost account|my phone number|the PIN of my card"
+    ),
 }
 
 # %% ../../nbs/common/960_sample.ipynb #30a622f1
@@ -38,32 +50,43 @@ def sample_groups() -> list[list[str]]:
         for verb in verbs.split("|")
         for thing in things.split("|")
     ]
-    return [[wording.format(errand) for wording in rng.sample(_WORDINGS, 5)] for errand in errands]
+    return [
+        [wording.format(errand) for wording in rng.sample(_WORDINGS, 5)]
+        for errand in errands
+    ]
 
-# %% ../../nbs/common/960_sample.ipynb #44bd21d6
+# %% ../../nbs/common/960_sample.ipynb #96def17c
 _LINKS = """
-Yes|نعم|40; Yes|أجل|12; Yeah|أجل|14; Yeah|نعم|9; No|لا|40; No|كلا|10; Nope|كلا|3; Nope|لا|3; No|نعم|2
-Thank you|شكرا لك|15; Thank you|شكرا جزيلا|6; Thanks a lot|شكرا جزيلا|4; Thank you|أشكرك|3
+Yes|نعم|40; Yes|أجل|12; Yeah|أجل|14; Yeah|نعم|9
+No|لا|40; No|كلا|10; Nope|كلا|3; Nope|لا|3; No|نعم|2
+Thank you|شكرا لك|15; Thank you|شكرا جزيلا|6
+Thanks a lot|شكرا جزيلا|4; Thank you|أشكرك|3
 Good night|تصبح على خير|9; Good night|ليلة سعيدة|4; Sleep well|تصبح على خير|3
-Hurry up|أسرع|11; Be quick|أسرع|2; Hurry up|عجل|2; Get a move on|أسرع|1
-What happened?|ماذا حدث؟|10; What happened?|ماذا جرى؟|4; What went on?|ماذا جرى؟|2
-I'm sorry|أنا آسف|12; I'm sorry|أعتذر|3; I apologise|أعتذر|5; My apologies|أعتذر|1
+Hurry up|أسرع|11; Be quick|أسرع|2; Hurry up|عجل|2
+Get a move on|أسرع|1
+What happened?|ماذا حدث؟|10; What happened?|ماذا جرى؟|4
+What went on?|ماذا جرى؟|2
+I'm sorry|أنا آسف|12; I'm sorry|أعتذر|3
+I apologise|أعتذر|5; My apologies|أعتذر|1
 The kettle is on|الإبريق على النار|1; The lamp is broken|المصباح مكسور|1
 """
-_BROKEN = [("♪ ♪", "أغنية"), ("Stop. Sit.", "توقف واجلس"), ("Well, fine.", "حسنا لا بأس"), ("Call Tom.", "اتصل Tom")]
+_BROKEN = [
+    ("♪ ♪", "أغنية"),
+    ("Stop. Sit.", "توقف واجلس"),
+    ("Well, fine.", "حسنا لا بأس"),
+    ("Call Tom.", "اتصل Tom"),
+]
 
 
 def sample_corpus() -> list[tuple[str, str]]:
     "Made-up English and Arabic subtitle lines."
-    rng, lines = random.Random(0), _BROKEN * 3
+    rng = random.Random(0)
+    lines = _BROKEN * 3
     for link in _LINKS.strip().replace("\n", "; ").split("; "):
         english, arabic, count = link.split("|")
         for _ in range(int(count)):
             end = "" if english.endswith("?") else rng.choice(".......!")
-            lines.append(
-                (
-                    rng.choice(["{}", "{}", "- {}", "<i>{}</i>"]).format(english + end),
-                    rng.choice([arabic + end, end + arabic]),
-                )
-            )
+            dress = rng.choice(["{}", "{}", "- {}", "<i>{}</i>"])
+            translation = rng.choice([arabic + end, end + arabic])
+            lines.append((dress.format(english + end), translation))
     return rng.sample(lines, len(lines))

@@ -8,20 +8,31 @@ __all__ = ['ABBREVIATIONS', 'split_sentences']
 # %% ../../nbs/common/915_sentences.ipynb #caa0b3ca
 import regex
 
-# %% ../../nbs/common/915_sentences.ipynb #d6616216
-ABBREVIATIONS = r"Mrs?|Ms|Dr|Prof|St|Sgt|Lt|Capt|Jr|Sra?|Mme|Mlle|Hr|Nr|vs|[A-HJ-Z]|\p{L}\.\p{L}|د"
+# %% ../../nbs/common/915_sentences.ipynb #8a3a904e
+ABBREVIATIONS = (
+    r"Mrs?|Ms|Dr|Prof|St|Sgt|Lt|Capt|Jr|Sra?|Mme|Mlle|Hr|Nr|vs"
+    r"|[A-HJ-Z]|\p{L}\.\p{L}|د"
+)
 _IN_PROSE = (
-    "Sen|Rep|Gov|Gen|Col|Rev|Mt|Ft|Inc|Corp|Co|Ltd|Bros|Ave|Fig|Vol|Jan|Feb|Aug|Sept?|Oct|Nov|Dec|approx|cf|al|ca|[cpv]"
+    "Sen|Rep|Gov|Gen|Col|Rev|Mt|Ft|Inc|Corp|Co|Ltd|Bros|Ave|Fig|Vol"
+    "|Jan|Feb|Aug|Sept?|Oct|Nov|Dec|approx|cf|al|ca|[cpv]"
 )
-_STOP = rf"(?<!\b(?:{ABBREVIATIONS}|{_IN_PROSE}|No(?=\. \d)|etc(?=\. \p{{Ll}}))|\.(?=\. \p{{Ll}}))\."
-_BETWEEN = regex.compile(
-    r"((?:^[ \t]*```(?s:.*?)(?:^[ \t]*```.*|\Z)"  # a block of code
-    r"|^(?:(?:#{1,6}|[-*+•>]|\d{1,2}[.)])?[ \t])++"  # what opens a line
-    r"|(?<! ) *+(?:[\n\r\t\v\f\x85\u2028\u2029]|\Z)"  # what ends a line or a cell
-    rf"|(?<={_STOP}|[!?؟])(?! *+```) ++|(?<=(?:{_STOP}|[!?؟])[\"'”’)]) ++(?!\p{{Ll}})|(?<=[。！？]) *+)++)",
-    regex.MULTILINE,
-)
-_EMOJI = r"(?:[\p{Extended_Pictographic}--[©®™]]|\p{Regional_Indicator})[\p{Emoji_Modifier}\uFE0F\u200D]*+"
+_ABBREVIATED = rf"\b(?:{ABBREVIATIONS}|{_IN_PROSE}|No(?=\. \d)|etc(?=\. \p{{Ll}}))"
+_ELLIPSIS = r"\.(?=\. \p{Ll})"
+_END_MARK = rf"(?<!{_ABBREVIATED}|{_ELLIPSIS})\.|[!?؟]"
+_GAPS = [
+    r"^[ \t]*```(?s:.*?)(?:^[ \t]*```.*|\Z)",  # a block of code
+    r"^(?:(?:#{1,6}|[-*+•>]|\d{1,2}[.)])?[ \t])++",  # what opens a line
+    r"(?<! ) *+(?:[\n\r\t\v\f\x85\u2028\u2029]|\Z)",  # what ends a line or a cell
+    rf"(?<={_END_MARK})(?! *+```) ++",  # the spaces after a sentence
+    rf"(?<=(?:{_END_MARK})[\"'”’)]) ++(?!\p{{Ll}})",  # or after a quoted one
+    r"(?<=[。！？]) *+",  # these marks need no space
+]
+_BETWEEN = regex.compile(f"((?:{'|'.join(_GAPS)})++)", regex.MULTILINE)
+
+# %% ../../nbs/common/915_sentences.ipynb #a7c695c6
+_PICTURE = r"[\p{Extended_Pictographic}--[©®™]]|\p{Regional_Indicator}"
+_EMOJI = rf"(?:{_PICTURE})[\p{{Emoji_Modifier}}\uFE0F\u200D]*+"
 _OPENING_EMOJI = regex.compile(rf"(?:{_EMOJI} *+)*+", regex.V1)
 _CLOSING_EMOJI = regex.compile(rf"(?: *{_EMOJI})*+", regex.V1 | regex.REVERSE)
 
@@ -35,11 +46,12 @@ def _without_emoji(sentence: str) -> tuple[str, str, str]:
 
 
 def split_sentences(text: str) -> list[str]:
-    "Layout and sentences by turns, starting and ending with layout. Joined, they are `text`."
+    "The parts of `text`: layout and sentences by turns, with layout at both ends."
     parts = [""]
     for i, part in enumerate(_BETWEEN.split(text)):
         opening, sentence, closing = _without_emoji(part)
-        if i % 2 or not sentence.strip():
+        is_gap = i % 2 == 1
+        if is_gap or not sentence.strip():
             parts[-1] += part
         else:
             parts[-1] += opening

@@ -23,21 +23,26 @@ from .folders import locked, replacing_files
 from .text import folded
 from .writing import check_free, write_table
 
-# %% ../../nbs/common/980_splits.ipynb #3eeea575
-def components(one: NDArray[np.integer], other: NDArray[np.integer], nodes: int) -> NDArray[np.int32]:
-    "The connected component of each of `nodes` nodes, given edges from `one` to `other`."
+# %% ../../nbs/common/980_splits.ipynb #51c0b23a
+def components(
+    one: NDArray[np.integer], other: NDArray[np.integer], nodes: int
+) -> NDArray[np.int32]:
+    "The connected component of each node, given edges from `one` to `other`."
     graph = coo_array((np.ones(len(one), bool), (one, other)), shape=(nodes, nodes))
     return np.asarray(connected_components(graph, directed=False)[1])
 
 
 def clusters(pairs: pl.DataFrame) -> NDArray[np.int32]:
-    "A number for each pair, the same for pairs that are linked by sentences or groups."
-    keys = pairs.select(folded(pl.col("source")), folded(pl.col("target")), "#" + pl.col("group"))
+    "A number for each pair, shared by pairs that sentences or groups link."
+    keys = pairs.select(
+        folded(pl.col("source")), folded(pl.col("target")), "#" + pl.col("group")
+    )
     nodes = (pl.concat(keys.get_columns()).rank("dense") - 1).to_numpy()
-    source = nodes[: len(pairs)]
-    return components(np.tile(source, 3), nodes, int(nodes.max()) + 1).take(source)
+    sources = nodes[: len(pairs)]
+    starts = np.tile(sources, 3)  # an edge to the source itself, its target, its group
+    return components(starts, nodes, int(nodes.max()) + 1).take(sources)
 
-# %% ../../nbs/common/980_splits.ipynb #9b505a13
+# %% ../../nbs/common/980_splits.ipynb #54f47956
 class Split(NamedTuple):
     "Training pairs, and the held-out items with `source` and `references`."
 
@@ -45,20 +50,47 @@ class Split(NamedTuple):
     dev: pl.DataFrame
     test: pl.DataFrame
 
-    def save(self, folder: str | os.PathLike[str], overwrite: bool = False, read: Iterable[object] = ()) -> None:
-        "Write `train.jsonl`, `dev.jsonl` and `test.jsonl` into `folder`, but never over a file that was `read`."
+    def save(
+        self,
+        folder: str | os.PathLike[str],
+        overwrite: bool = False,  # Replace an earlier split
+        read: Iterable[object] = (),  # The input files, which are never replaced
+    ) -> None:
+        "Write `train.jsonl`, `dev.jsonl` and `test.jsonl` into `folder`."
         paths = [Path(folder, f"{name}.jsonl") for name in self._fields]
         check_apart(read, paths)
         for path in paths:
             check_free(path, overwrite)
-        with locked(Path(folder)), replacing_files(Path(folder)) as new:  # parts of two splits must never mix
+        # All three are replaced as one, so that parts of two splits never mix.
+        with locked(Path(folder)), replacing_files(Path(folder)) as new:
             for path, part in zip(paths, self, strict=True):
                 write_table(part, new / path.name)
 
-# %% ../../nbs/common/980_splits.ipynb #840d9346
+# %% ../../nbs/common/980_splits.ipynb #786320ac
+_ONE_IN = 20
+_MOST_ITEMS = 1000  # more would only slow the scoring
+_FEWEST_ITEMS = 5  # a score of fewer says nothing
+
+
+def _usual_size(units: int) -> int:
+    size = min(_MOST_ITEMS, units // _ONE_IN)
+    return size if size >= _FEWEST_ITEMS else 0
+
+
+def _items(
+    pairs: pl.DataFrame, unit: NDArray[np.integer], held: NDArray[np.intp]
+) -> pl.DataFrame:
+    "An item for each `held` unit: its first source, with that source's targets."
+    rows = pairs.with_columns(unit=unit).filter(np.isin(unit, held))
+    source = pl.col("source").first()
+    targets = pl.col("target").filter(pl.col("source") == source)
+    units = rows.group_by("unit", maintain_order=True)
+    return units.agg(source, references=targets).drop("unit")
+
+# %% ../../nbs/common/980_splits.ipynb #8f0dc938
 def split_pairs(
     pairs: pl.DataFrame,  # From `read_pairs`
-    dev: int | None = None,  # Items to hold out. By default a twentieth, at most 1,000, and none if that is under 5
+    dev: int | None = None,  # Items; by default a twentieth, from 5 to 1,000 or none
     test: int | None = None,  # Likewise
     by: str = "cluster",  # Or "pair", as in the paper
     seed: int = 0,
@@ -69,22 +101,29 @@ def split_pairs(
         check_range(name, value, 0)
     unit = clusters(pairs) if by == "cluster" else np.arange(len(pairs))
     sizes = np.bincount(unit)
-    free = np.random.default_rng(seed).permutation(np.flatnonzero(sizes <= max(len(pairs) / 20, np.median(sizes))))
-    usual = min(1000, len(free) // 20) if len(free) >= 100 else 0
-    dev, test = (usual if size is None else size for size in (dev, test))
+    largest = max(len(pairs) / _ONE_IN, np.median(sizes))
+    free = np.random.default_rng(seed).permutation(np.flatnonzero(sizes <= largest))
+    if dev is None:
+        dev = _usual_size(len(free))
+    if test is None:
+        test = _usual_size(len(free))
     if dev + test > min(len(free), len(sizes) - 1):
         raise InputError(
-            f"Cannot hold out {dev + test:,} of {len(sizes):,} {by}s. Ask for fewer with --dev and --test."
+            f"Cannot hold out {dev + test:,} of {len(sizes):,} {by}s. "
+            "Ask for fewer with --dev and --test."
         )
-
-    def items(units: NDArray[np.intp]) -> pl.DataFrame:
-        held = pairs.with_columns(unit=unit).filter(np.isin(unit, units)).group_by("unit", maintain_order=True)
-        source = pl.col("source").first()
-        return held.agg(source, references=pl.col("target").filter(pl.col("source") == source)).drop("unit")
-
-    split = Split(pairs.filter(~np.isin(unit, free[: test + dev])), items(free[test : test + dev]), items(free[:test]))
-    if held := len(pairs) - len(split.train):
-        kept = sum(int(part["references"].list.len().sum()) for part in (split.dev, split.test))
-        counts = f"kept {kept:,} as references, dropped {held - kept:,} with another source in the same {by}"
-        note(f"Held out {held:,} of {len(pairs):,} pairs: {counts}.")
+    split = Split(
+        train=pairs.filter(~np.isin(unit, free[: test + dev])),
+        dev=_items(pairs, unit, free[test : test + dev]),
+        test=_items(pairs, unit, free[:test]),
+    )
+    held = len(pairs) - len(split.train)
+    if held:
+        kept = sum(
+            len(row) for part in (split.dev, split.test) for row in part["references"]
+        )
+        note(
+            f"Held out {held:,} of {len(pairs):,} pairs: kept {kept:,} as references, "
+            f"dropped {held - kept:,} with another source in the same {by}."
+        )
     return split

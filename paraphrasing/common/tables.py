@@ -7,25 +7,44 @@ __all__ = ['Table', 'YES', 'NO', 'is_file', 'table_name', 'OpenTable', 'open_tab
            'lines_or_records', 'find_column', 'require_column', 'is_plain', 'is_headerless', 'describe_columns',
            'answer', 'note_rows']
 
-# %% ../../nbs/common/942_tables.ipynb #6705178e
+# %% ../../nbs/common/942_tables.ipynb #7cc35379
 import os
 import re
 import zipfile
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, nullcontext
 from io import BufferedReader
-from itertools import chain, islice, repeat
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any, Protocol
 
 import polars as pl
 
-from .errors import InputError, note
-from .files import File, kind, open_bytes, read_lines, read_text, rereadable
+from .errors import InputError, counted, note
+from paraphrasing.common.files import (
+    File,
+    kind,
+    open_bytes,
+    read_lines,
+    read_text,
+    rereadable,
+)
 from .headers import LINE as LINE
-from .headers import Headers, column_key, distinct, numbered
+from paraphrasing.common.headers import (
+    Headers,
+    column_key,
+    distinct,
+    numbered,
+    quoted_cells,
+)
 from .layouts import CHUNK, Dialect, delimited_chunks, find_layout
-from .records import as_record, json_records, parse_json, records_frame
+from paraphrasing.common.records import (
+    as_record,
+    json_records,
+    parse_json,
+    records_frame,
+    unreadable_table,
+)
 from .workbooks import read_workbook
 
 # %% ../../nbs/common/942_tables.ipynb #bcadceab
@@ -50,8 +69,14 @@ def table_name(table: Table) -> str:
         return "The data"
     return "Standard input" if table == "-" else str(table)
 
-# %% ../../nbs/common/942_tables.ipynb #4c384325
-_SUFFIXES = {".jsonl": "json", ".ndjson": "json", ".json": "json", ".parquet": "parquet", ".pq": "parquet"}
+# %% ../../nbs/common/942_tables.ipynb #d4d29e19
+_SUFFIXES = {
+    ".jsonl": "json",
+    ".ndjson": "json",
+    ".json": "json",
+    ".parquet": "parquet",
+    ".pq": "parquet",
+}
 _JSON = re.compile(r'[\s\[]*[{\[]\s*"[^"\n]*"\s*[:,\]]')
 _PEEK = 4096  # bytes
 
@@ -61,34 +86,43 @@ def _format(file: File, encoding: str) -> str:
     with open_bytes(file) as stream:
         signature = stream.read(4)
     if kind(file) in (".xls", ".ods", ".zip") or signature == b"\xd0\xcf\x11\xe0":
-        raise InputError(f"{file}: .xls, .ods, .zip and locked workbooks are not read. Save the table as .xlsx or CSV.")
+        problem = ".xls, .ods, .zip and locked workbooks are not read"
+        raise InputError(f"{file}: {problem}. Save the table as .xlsx or CSV.")
     if signature == b"PK\x03\x04":
         return "xlsx"
     if signature == b"PAR1":
         return "parquet"
     if kind(file) in _SUFFIXES:
         return _SUFFIXES[kind(file)]
-    return "json" if _JSON.match(next(read_text(file, encoding, _PEEK))) else "cells"
+    opening = next(read_text(file, encoding, _PEEK))
+    return "json" if _JSON.match(opening) else "cells"
 
-# %% ../../nbs/common/942_tables.ipynb #1088e6a9
+# %% ../../nbs/common/942_tables.ipynb #83e8ac08
 def _parquet_chunks(file: Any) -> Iterable[pl.DataFrame]:
     with open_bytes(file) as stream:
         source = Path(file) if isinstance(stream, BufferedReader) else stream.read()
-    return pl.scan_parquet(source, glob=False).with_row_index(LINE, 1).collect_batches(chunk_size=CHUNK)
+    rows = pl.scan_parquet(source, glob=False).with_row_index(LINE, 1)
+    return rows.collect_batches(chunk_size=CHUNK)
 
 
 def _pandas_records(frame: Any) -> list[dict[str, Any]]:
     names = distinct(map(str, frame.columns))
-    rows = frame.astype(object).where(frame.notna(), None).itertuples(index=False, name=None)
+    rows = (
+        frame.astype(object)
+        .where(frame.notna(), None)
+        .itertuples(index=False, name=None)
+    )
     return [dict(zip(names, row, strict=True)) for row in rows]
 
-# %% ../../nbs/common/942_tables.ipynb #7ca4c3fa
+# %% ../../nbs/common/942_tables.ipynb #c6bb6cb2
 class OpenTable:
     "A table that can be read more than once."
 
     def __init__(self, source: Any, headers: Headers, dialect: Dialect) -> None:
-        self.source, self.name, self.encoding = source, table_name(source), dialect.encoding
-        self.header: list[str] = []  # As written, where a name can be empty or repeated
+        self.source = source
+        self.name = table_name(source)
+        self.encoding = dialect.encoding
+        self.header: list[str] = []  # As written: a name can be empty or repeated
         if is_file(source):
             self.format = _format(source, dialect.encoding)
         else:
@@ -99,7 +133,9 @@ class OpenTable:
         elif self.format == "xlsx":
             self.header, self._records = read_workbook(source, headers, dialect)
         elif self.format == "list":
-            self._records = list(enumerate(_pandas_records(source) if hasattr(source, "iloc") else source, 1))
+            is_pandas = hasattr(source, "iloc")
+            records = _pandas_records(source) if is_pandas else source
+            self._records = list(enumerate(records, 1))
 
     @property
     def has_records(self) -> bool:
@@ -108,17 +144,26 @@ class OpenTable:
 
     def records(self) -> Iterator[tuple[int, dict[Any, Any]]]:
         "The numbered records of a table that `has_records`."
-        found = json_records(self.source, self.encoding) if self.format == "json" else self._records
+        found = (
+            json_records(self.source, self.encoding)
+            if self.format == "json"
+            else self._records
+        )
         return ((line, as_record(value, self.name, line)) for line, value in found)
 
-    def chunks(self, alike: bool = False) -> Iterator[pl.DataFrame]:
-        "The rows, some at a time. Only with `alike` do all chunks have the same columns and types."
+    def chunks(
+        self,
+        alike: bool = False,  # All chunks must have the same columns and types
+    ) -> Iterator[pl.DataFrame]:
+        "The rows, some at a time."
         if self.has_records:
             records = self.records()
             while chunk := list(islice(records, None if alike else CHUNK)):
                 yield records_frame(chunk, self.name)
         elif self.format == "cells":
-            yield from filter(len, delimited_chunks(self.source, self._layout, self.encoding))
+            yield from filter(
+                len, delimited_chunks(self.source, self._layout, self.encoding)
+            )
         else:
             try:
                 if self.format == "frame":
@@ -126,55 +171,79 @@ class OpenTable:
                 else:
                     yield from filter(len, _parquet_chunks(self.source))
             except pl.exceptions.PolarsError as error:
-                raise InputError(f"{self.name} cannot be read as a table: {str(error).splitlines()[0]}") from None
+                raise unreadable_table(self.name, error) from None
 
 
 @contextmanager
-def open_table(table: Any, headers: Headers = (), dialect: Dialect | None = None) -> Iterator[OpenTable]:
+def open_table(
+    table: Any, headers: Headers = (), dialect: Dialect | None = None
+) -> Iterator[OpenTable]:
     "Open `table`, whose columns the caller knows by `headers`."
     with rereadable(table) if is_file(table) else nullcontext(table) as source:
         yield OpenTable(source, headers, dialect or Dialect())
 
-# %% ../../nbs/common/942_tables.ipynb #3ad3ad26
-def table_chunks(table: Table, headers: Headers = (), dialect: Dialect | None = None) -> Iterator[pl.DataFrame]:
+# %% ../../nbs/common/942_tables.ipynb #7b21800a
+def table_chunks(
+    table: Table, headers: Headers = (), dialect: Dialect | None = None
+) -> Iterator[pl.DataFrame]:
     "The rows of `table`, some at a time."
     with open_table(table, headers, dialect) as opened:
         yield from (chunk.fill_nan(None) for chunk in opened.chunks())
 
 
-def read_table(table: Table, headers: Headers = (), dialect: Dialect | None = None) -> pl.DataFrame:
+def read_table(
+    table: Table,
+    headers: Headers = (),  # The sets of column names that the caller can use
+    dialect: Dialect | None = None,  # By default, it is found from the file
+) -> pl.DataFrame:  # Its first column, `LINE`, says where each row came from
     "All the rows of `table`."
     with open_table(table, headers, dialect) as opened:
-        if not (chunks := list(opened.chunks(alike=True))):
-            raise InputError(f"{opened.name} has no rows.")
+        chunks = list(opened.chunks(alike=True))
+    if not chunks:
+        raise InputError(f"{opened.name} has no rows.")
     return pl.concat(chunks).fill_nan(None)
 
-# %% ../../nbs/common/942_tables.ipynb #ffee64f4
-def lines_or_records(file: File, encoding: str = "utf-8") -> Iterator[tuple[int, str | dict[str, Any]]]:
-    "The numbered lines of `file`, or its records if it is JSONL, by its suffix or its first filled line."
-    lines, blank = enumerate(read_lines(file, encoding), 1), 0
-    while (first := next(lines, None)) and not first[1].strip():
-        blank += 1
-    is_json = kind(file) in (".jsonl", ".ndjson") or bool(first and re.match(r'\s*\{\s*"', first[1]))
-    for number, line in chain(enumerate(repeat("", blank), 1), [first] if first else [], lines):
+# %% ../../nbs/common/942_tables.ipynb #5783f8c4
+def lines_or_records(
+    file: File, encoding: str = "utf-8"
+) -> Iterator[tuple[int, str | dict[str, Any]]]:
+    "The numbered lines of `file` or, if it is JSONL, its records."
+    lines = enumerate(read_lines(file, encoding), 1)
+    is_json = kind(file) in (".jsonl", ".ndjson")
+    opening = []  # up to the first filled line
+    for number, line in lines:
+        if line.strip():
+            opening.append((number, line))
+            is_json = is_json or bool(re.match(r'\s*\{\s*"', line))
+            break
+        opening.append((number, ""))
+    for number, line in chain(opening, lines):
         if not is_json:
             yield number, line
         elif line.strip():
-            yield number, record if isinstance(record := parse_json(line, file, number), dict) else {}
+            record = parse_json(line, file, number)
+            yield number, record if isinstance(record, dict) else {}
 
-# %% ../../nbs/common/942_tables.ipynb #0cd02924
+# %% ../../nbs/common/942_tables.ipynb #7a07d1dd
 def find_column(frame: pl.DataFrame, *names: str) -> str | None:
     "The column of `frame` that matches the first of `names` to have a match."
     columns = [column for column in frame.columns if column != LINE]
-    known = {str(i): column for i, column in enumerate(columns, 1)} | {column_key(c): c for c in reversed(columns)}
-    return next((known[column_key(name)] for name in names if column_key(name) in known), None)
+    by_number = dict(zip(numbered(len(columns)), columns, strict=True))
+    by_name = {column_key(column): column for column in reversed(columns)}
+    known = by_number | by_name
+    for name in names:
+        if column_key(name) in known:
+            return known[column_key(name)]
+    return None
 
 
 def require_column(frame: pl.DataFrame, name: str, table: Table) -> str:
     "The column called or numbered `name`, or an error that shows what `table` has."
-    if (column := find_column(frame, name)) is not None:
-        return column
-    raise InputError(f"{table_name(table)} has no column {name!r}. {describe_columns(frame)}")
+    column = find_column(frame, name)
+    if column is None:
+        problem = f"{table_name(table)} has no column {name!r}"
+        raise InputError(f"{problem}. {describe_columns(frame)}")
+    return column
 
 
 def is_plain(dtype: Any) -> bool:
@@ -188,26 +257,45 @@ def is_headerless(frame: pl.DataFrame) -> bool:
 
 
 def describe_columns(frame: pl.DataFrame) -> str:
-    "A sentence that lists the columns of `frame` or, if they have no names, its first row."
+    "A sentence on the columns of `frame` or, if they have no names, its first row."
     if is_headerless(frame):
-        first = ", ".join(f"{cell!r:.30}" for cell in frame.row(0)[1:])
-        return f"Its first row is: {first}. If another line is the header, give its number to --header."
+        mend = "If another line is the header, give its number to --header."
+        return f"Its first row is: {quoted_cells(frame.row(0)[1:])}. {mend}"
     return f"Its columns are: {', '.join(frame.columns[1:])}."
 
-# %% ../../nbs/common/942_tables.ipynb #17616df9
-YES, NO = ["1", "true", "yes", "y"], ["0", "false", "no", "n"]
+# %% ../../nbs/common/942_tables.ipynb #11718267
+YES = ["1", "true", "yes", "y"]
+NO = ["0", "false", "no", "n"]
 
 
 def answer(column: str) -> pl.Expr:
-    "A column as trimmed lower-case text, with `1.00` as `1`, to be compared with `YES` and `NO`."
-    text = pl.col(column).cast(str).str.normalize("NFKC").str.strip_chars().str.to_lowercase()
+    "A column in the form of `YES` and `NO`: trimmed, lower-case, `1.00` as `1`."
+    text = (
+        pl.col(column)
+        .cast(str)
+        .str.normalize("NFKC")
+        .str.strip_chars()
+        .str.to_lowercase()
+    )
     return text.str.replace(r"^(-?\d+)([.,]0+)?(e\+?0+)?$", "$1").fill_null("")
 
-# %% ../../nbs/common/942_tables.ipynb #96cf86da
-def note_rows(table: Table, columns: Iterable[str], read: int, dropped: Mapping[str, int] | None = None) -> None:
-    "Say which `columns` of `table` were used, how many rows were `read`, and how many were `dropped` for each reason."
+# %% ../../nbs/common/942_tables.ipynb #195c433e
+def note_rows(
+    table: Table,
+    columns: Iterable[str],  # Those that were used, if there was a choice
+    read: int,  # Rows
+    dropped: Mapping[str, int] | None = None,  # Rows, by the reason
+) -> None:
+    "Say what was read from `table`."
     reasons = {why: count for why, count in (dropped or {}).items() if count}
     lost = sum(reasons.values())
-    counts = f"read {read:,} rows, kept {read - lost:,}, dropped {lost:,}"
-    details = "; ".join(f"{count:,} {why}" for why, count in reasons.items())
-    note(f"{table_name(table)}: used {', '.join(map(repr, columns))}; {counts}{f': {details}' if lost else ''}.")
+    if not lost and not is_file(table):
+        return
+    account = f"read {counted(read, 'row')}, kept {read - lost:,}, dropped {lost:,}"
+    if lost:
+        details = "; ".join(f"{count:,} {why}" for why, count in reasons.items())
+        account = f"{account}: {details}"
+    used = ", ".join(map(repr, columns))
+    if used:
+        account = f"used {used}; {account}"
+    note(f"{table_name(table)}: {account}.")

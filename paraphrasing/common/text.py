@@ -12,9 +12,11 @@ from itertools import pairwise
 import polars as pl
 import regex
 
-# %% ../../nbs/common/910_text.ipynb #01eaa8ca
+# %% ../../nbs/common/910_text.ipynb #adaeaf05
 UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
-WORD = rf"\p{{N}}+|[\p{{L}}&&[{UNSPACED}]]\p{{M}}*|[[\p{{L}}\p{{M}}]&&[^{UNSPACED}]]+"
+_UNSPACED_LETTER = rf"[\p{{L}}&&[{UNSPACED}]]\p{{M}}*"
+_SPACED_LETTERS = rf"[[\p{{L}}\p{{M}}]&&[^{UNSPACED}]]+"
+WORD = rf"\p{{N}}+|{_UNSPACED_LETTER}|{_SPACED_LETTERS}"
 _WORD = regex.compile(WORD, regex.V1)
 
 
@@ -33,12 +35,13 @@ def composed(text: str) -> str:
     "`text` in Unicode's composed form, NFC."
     return unicodedata.normalize("NFC", text)
 
-# %% ../../nbs/common/910_text.ipynb #0b885551
+# %% ../../nbs/common/910_text.ipynb #cfb8f8d4
 _NUMBER = r"(?:\B-)?(?:\B\.)?\d+(?:[\p{P}^]\d+)*"
 _MEANINGFUL = r"\p{L}\p{M}\p{N}\p{Sm}\p{Sc}\p{So}#%‰٪&@"
 _FOLDING = [  # Each pattern is replaced by its group, and then by the text beside it
     (r"()[\p{Pd}−]", "-"),  # any dash may be a minus
-    (rf"({_NUMBER})|[^{_MEANINGFUL}]", " "),  # punctuation becomes a space, and one follows each number
+    # Punctuation becomes a space, and a space follows each number.
+    (rf"({_NUMBER})|[^{_MEANINGFUL}]", " "),
     (r"(\d )| ", ""),  # only those that follow a number stay
 ]
 _COMPILED = [(regex.compile(pattern), rf"\1{added}") for pattern, added in _FOLDING]

@@ -11,18 +11,21 @@ import os
 import sys
 from pathlib import Path
 
-# %% ../../nbs/common/906_threads.ipynb #be3e5295
+# %% ../../nbs/common/906_threads.ipynb #3dc8f1dd
 def _group_quota(group: Path) -> float:
     "The CPUs that one control group allows."
-    files = [group / name for name in ("cpu.max", "cpu.cfs_quota_us", "cpu.cfs_period_us")]
-    match [number for file in files if file.is_file() for number in file.read_bytes().split()]:
+    files = [
+        group / name for name in ("cpu.max", "cpu.cfs_quota_us", "cpu.cfs_period_us")
+    ]
+    contents = b" ".join(file.read_bytes() for file in files if file.is_file())
+    match contents.split():
         case [quota, period] if quota.isdigit():
             return int(quota) / int(period)
     return math.inf
 
 
 def cpu_quota(root: Path = Path("/")) -> float:
-    "The fewest CPUs that this process's control groups, and those above them, allow."
+    "The fewest CPUs that this process's control groups, or their parents, allow."
     quotas = [math.inf]
     try:
         for line in os.fsdecode((root / "proc/self/cgroup").read_bytes()).splitlines():
@@ -30,7 +33,9 @@ def cpu_quota(root: Path = Path("/")) -> float:
             if not controllers or "cpu" in controllers.split(","):
                 mount = root / "sys/fs/cgroup" / ("cpu" if controllers else "")
                 group = Path(path.lstrip("/"))
-                quotas += [_group_quota(mount / level) for level in (group, *group.parents)]
+                quotas += [
+                    _group_quota(mount / level) for level in (group, *group.parents)
+                ]
     except OSError:  # not Linux, or not ours to read
         pass
     return min(quotas)
@@ -46,7 +51,7 @@ def usable_cpus() -> int:
     "How many threads can run at once."
     return math.ceil(min(_visible_cpus(), cpu_quota()))
 
-# %% ../../nbs/common/906_threads.ipynb #3ebb4ef2
+# %% ../../nbs/common/906_threads.ipynb #7fed39ca
 _THREAD_VARIABLES = (
     "OMP_NUM_THREADS",  # torch, NumPy and SciPy
     "POLARS_MAX_THREADS",
@@ -56,7 +61,8 @@ _THREAD_VARIABLES = (
 
 def cap_threads() -> None:
     "Keep torch, Polars and the tokenizers within the CPU quota, if there is one."
-    usable, visible = usable_cpus(), _visible_cpus()
+    usable = usable_cpus()
+    visible = _visible_cpus()
     if usable == visible:
         return
     torch = sys.modules.get("torch")

@@ -18,11 +18,19 @@ from typing import Any
 
 from .errors import InputError, check_choice, note
 from .files import File, check_growth, open_bytes
-from .headers import MAX_TITLES, Headers, Row, distinct, find_header, names_columns, numbered
+from paraphrasing.common.headers import (
+    MAX_TITLES,
+    Headers,
+    Row,
+    distinct,
+    find_header,
+    names_columns,
+    numbered,
+)
 from .layouts import OPENING, Dialect
 from .records import cell_text
 
-# %% ../../nbs/common/939_workbooks.ipynb #49e4f28c
+# %% ../../nbs/common/939_workbooks.ipynb #60bb46fb
 _Sheet = list[list[Any]]
 
 
@@ -30,61 +38,93 @@ def _sheet_values(sheet: Any) -> _Sheet:
     from openpyxl.utils.escape import unescape
 
     sheet.reset_dimensions()  # some programs record a wrong size
-    return [[unescape(value) if isinstance(value, str) else value for value in row] for row in sheet.values]
+    return [
+        [unescape(value) if isinstance(value, str) else value for value in row]
+        for row in sheet.values
+    ]
 
 
 def _sheets(file: File, name: str | None) -> dict[str, _Sheet]:
     "The worksheet called `name`, or else all the visible ones."
     from openpyxl import load_workbook
 
-    with open_bytes(file) as stream, warnings.catch_warnings(action="ignore"):  # they are about formatting
+    # openpyxl's warnings are about formatting, which is not read.
+    with open_bytes(file) as stream, warnings.catch_warnings(action="ignore"):
         content = BytesIO(stream.read())
         members = zipfile.ZipFile(content).infolist()
-        check_growth(file, len(content.getvalue()), sum(member.file_size for member in members))
+        check_growth(
+            file, len(content.getvalue()), sum(member.file_size for member in members)
+        )
         try:
             sheets = load_workbook(content, read_only=True, data_only=True).worksheets
-            chosen = [sheet for sheet in sheets if (sheet.title == name if name else sheet.sheet_state == "visible")]
+            if name:
+                chosen = [sheet for sheet in sheets if sheet.title == name]
+            else:
+                chosen = [sheet for sheet in sheets if sheet.sheet_state == "visible"]
             values = {sheet.title: _sheet_values(sheet) for sheet in chosen}
         except (LookupError, OSError, SyntaxError, TypeError, ValueError):
             raise InputError(
-                f"{file} is not an .xlsx workbook, or is damaged. Save it again as .xlsx or CSV."
+                f"{file} is not an .xlsx workbook, or is damaged. "
+                "Save it again as .xlsx or CSV."
             ) from None
     if name:
         check_choice("--worksheet", name, [sheet.title for sheet in sheets])
     return values
 
-# %% ../../nbs/common/939_workbooks.ipynb #b0022cb4
+# %% ../../nbs/common/939_workbooks.ipynb #7d84f290
 def _text_rows(values: _Sheet) -> list[Row]:
-    return [Row(line, [cell_text(value) or "" for value in row]) for line, row in enumerate(values, 1)]
+    return [
+        Row(line, [cell_text(value) or "" for value in row])
+        for line, row in enumerate(values, 1)
+    ]
 
 
 def _table_sheet(file: File, headers: Headers, name: str | None) -> _Sheet:
     sheets = _sheets(file, name)
-    openings = {title: _text_rows(values[:MAX_TITLES]) for title, values in sheets.items()}
-    filled = [title for title, rows in openings.items() if any(row.width for row in rows)]
+    openings = {
+        title: _text_rows(values[:MAX_TITLES]) for title, values in sheets.items()
+    }
+    filled = [
+        title for title, rows in openings.items() if any(row.width for row in rows)
+    ]
     if len(filled) <= 1:
         return sheets[filled[0]] if filled else []
-    named = [title for title in filled if any(names_columns(row.cells, headers) for row in openings[title])]
+    named = [
+        title
+        for title in filled
+        if any(names_columns(row.cells, headers) for row in openings[title])
+    ]
     if len(named) != 1:
-        raise InputError(f"{file} has the worksheets {', '.join(map(repr, filled))}. Choose one with --worksheet.")
+        problem = f"has the worksheets {', '.join(map(repr, filled))}"
+        raise InputError(f"{file} {problem}. Choose one with --worksheet.")
     note(f"{file}: reading the worksheet {named[0]!r}.")
     return sheets[named[0]]
 
-# %% ../../nbs/common/939_workbooks.ipynb #bc00702d
-def read_workbook(file: File, headers: Headers, dialect: Dialect) -> tuple[list[str], list[tuple[int, dict[str, Any]]]]:
+# %% ../../nbs/common/939_workbooks.ipynb #474e55a4
+def read_workbook(
+    file: File, headers: Headers, dialect: Dialect
+) -> tuple[list[str], list[tuple[int, dict[str, Any]]]]:
     "The header of the table in `file`, and its numbered records."
     values = _table_sheet(file, headers, dialect.worksheet)
-    used = {i for row in values for i, value in enumerate(row) if value is not None} or {0}
-    first, width = min(used), max(used) + 1 - min(used)
+    used = {i for row in values for i, value in enumerate(row) if value is not None}
+    first = min(used, default=0)
+    width = max(used, default=0) + 1 - first
     values = [row[first : first + width] for row in values]
     rows = _text_rows(values)
-    found = find_header(file, rows[:OPENING], headers, dialect.header, dialect.by_number)
-    header = found.cells + [""] * (width - len(found.cells)) if found else numbered(width)
+    found = find_header(
+        file, rows[:OPENING], headers, dialect.header, dialect.by_number
+    )
+    header = numbered(width)
+    if found:
+        header = found.cells + [""] * (width - len(found.cells))
+        rows = rows[found.line :]
     names = distinct(header)
-    below = rows[found.line :] if found else rows
-    return header, [(row.line, dict(zip_longest(names, values[row.line - 1]))) for row in below if row.width]
+    lines = [row.line for row in rows if row.width]
+    return header, [
+        (line, dict(zip_longest(names, values[line - 1]))) for line in lines
+    ]
 
-# %% ../../nbs/common/939_workbooks.ipynb #988e4eff
+# %% ../../nbs/common/939_workbooks.ipynb #89079e71
 MAX_ROWS = 1_048_575  # Excel's, less the header
 MAX_CELL = 32_767  # characters, likewise
 _MAX_INTEGER = 10**15  # a spreadsheet keeps 15 digits
@@ -94,16 +134,23 @@ _NEEDS_ESCAPE = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4
 
 def stored_text(value: Any) -> str:
     "`value` as the text that a worksheet stores."
-    return _NEEDS_ESCAPE.sub(lambda found: f"_x{ord(found[0]):04X}_", cell_text(value) or "")
+    return _NEEDS_ESCAPE.sub(
+        lambda found: f"_x{ord(found[0]):04X}_", cell_text(value) or ""
+    )
 
 
 def _is_native(value: Any) -> bool:
     if isinstance(value, date | time | timedelta):
-        return getattr(value, "tzinfo", None) is None and getattr(value, "year", _FIRST_YEAR) >= _FIRST_YEAR
-    return value is None or isinstance(value, int) and abs(value) < _MAX_INTEGER
+        has_zone = getattr(value, "tzinfo", None) is not None
+        return not has_zone and getattr(value, "year", _FIRST_YEAR) >= _FIRST_YEAR
+    if isinstance(value, int):
+        return abs(value) < _MAX_INTEGER
+    return value is None
 
 
-def write_workbook(header: Sequence[str], rows: Iterable[Sequence[Any]], stream: Any) -> None:
+def write_workbook(
+    header: Sequence[str], rows: Iterable[Sequence[Any]], stream: Any
+) -> None:
     "Write a workbook of one sheet to `stream`."
     from openpyxl import Workbook
     from openpyxl.cell import WriteOnlyCell
@@ -112,14 +159,16 @@ def write_workbook(header: Sequence[str], rows: Iterable[Sequence[Any]], stream:
         if _is_native(value):
             return value
         written = WriteOnlyCell(sheet, stored_text(value))
-        written.data_type = "n" if isinstance(value, float) and math.isfinite(value) else "s"
+        is_number = isinstance(value, float) and math.isfinite(value)
+        written.data_type = "n" if is_number else "s"
         return written
 
     book = Workbook(write_only=True)
     sheet = book.create_sheet("Sheet1")
+    content = BytesIO()
     try:
         for row in chain([header], rows):
             sheet.append([cell(value) for value in row])
     finally:
-        book.save(content := BytesIO())  # which also removes openpyxl's temporary file
+        book.save(content)  # which also removes openpyxl's temporary file
     stream.write(content.getvalue())

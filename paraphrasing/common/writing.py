@@ -22,9 +22,14 @@ from .files import kind, replacing
 from .folders import sole_writer
 from .layouts import CHUNK
 from .records import cell_text, plain
-from .workbooks import MAX_CELL, MAX_ROWS, stored_text, write_workbook
+from paraphrasing.common.workbooks import (
+    MAX_CELL,
+    MAX_ROWS,
+    stored_text,
+    write_workbook,
+)
 
-# %% ../../nbs/common/945_writing.ipynb #1fa2438e
+# %% ../../nbs/common/945_writing.ipynb #7073255b
 def check_free(path: Path, overwrite: bool) -> None:
     "Refuse to replace `path` unasked."
     if path.is_dir():
@@ -35,8 +40,12 @@ def check_free(path: Path, overwrite: bool) -> None:
 
 @contextmanager
 def table_file(path: Path, overwrite: bool) -> Iterator[Any]:
-    "A stream of bytes that becomes `path`, compressed if that ends in .gz, if the block ends well."
-    check_choice(f"The suffix of {path}", kind(path), [".csv", ".tsv", ".jsonl", ".parquet", ".xlsx"])
+    "A stream of bytes that becomes `path`, gzipped if .gz, if the block ends well."
+    check_choice(
+        f"The suffix of {path}",
+        kind(path),
+        [".csv", ".tsv", ".jsonl", ".parquet", ".xlsx"],
+    )
     with sole_writer(path, path.with_name(f".lock-{path.name}")):
         check_free(path, overwrite)
         with replacing(path) as partial, partial.open("wb") as file:
@@ -46,40 +55,60 @@ def table_file(path: Path, overwrite: bool) -> Iterator[Any]:
                 with gzip.GzipFile("", "wb", fileobj=file, mtime=0) as stream:
                     yield stream
 
-# %% ../../nbs/common/945_writing.ipynb #9ef98ff1
+# %% ../../nbs/common/945_writing.ipynb #efcbfe40
 def _holds_bytes(dtype: Any) -> bool:
     if isinstance(dtype, pl.Struct):
         return any(_holds_bytes(field.dtype) for field in dtype.fields)
     if isinstance(dtype, pl.Map):
         return _holds_bytes(dtype.key) or _holds_bytes(dtype.value)
-    return _holds_bytes(dtype.inner) if dtype.is_nested() else dtype in (pl.Binary, pl.Object)
+    if dtype.is_nested():
+        return _holds_bytes(dtype.inner)
+    return dtype in (pl.Binary, pl.Object)
+
+
+def _longest_cell(column: pl.Series) -> int:
+    return max((len(stored_text(value)) for value in column.to_list()), default=0)
 
 
 def check_writable(frame: pl.DataFrame, path: Path, header: Sequence[str] = ()) -> None:
-    "Refuse `frame`, with the names in `header`, if the format of `path` cannot hold it."
-    if kind(path) in (".jsonl", ".parquet") and (twice := [name for name, n in Counter(header).items() if n > 1]):
-        raise InputError(f"{path} cannot hold two columns called {twice[0]!r}. Rename one, or write .csv or .xlsx.")
+    "Refuse `frame`, under `header`, if the format of `path` cannot hold it."
+    suffix = kind(path)
+    repeated = [name for name, count in Counter(header).items() if count > 1]
+    if repeated and suffix in (".jsonl", ".parquet"):
+        raise InputError(
+            f"{path} cannot hold two columns called {repeated[0]!r}. "
+            "Rename one, or write .csv or .xlsx."
+        )
     for column in frame.iter_columns():
-        if kind(path) != ".parquet" and _holds_bytes(column.dtype):
-            raise InputError(f"{path} cannot hold the bytes in the column {column.name!r}. Write a .parquet file.")
-        if kind(path) == ".xlsx" and any(len(stored_text(value)) > MAX_CELL for value in column.to_list()):
+        if suffix != ".parquet" and _holds_bytes(column.dtype):
             raise InputError(
-                f"{path} cannot hold {column.name!r}: a cell has over {MAX_CELL:,} characters. Write .csv."
+                f"{path} cannot hold the bytes in the column {column.name!r}. "
+                "Write a .parquet file."
+            )
+        if suffix == ".xlsx" and _longest_cell(column) > MAX_CELL:
+            raise InputError(
+                f"{path} cannot hold {column.name!r}: a cell has over {MAX_CELL:,} "
+                "characters. Write .csv."
             )
 
 
 def check_length(rows: int, path: Path) -> None:
     "Refuse more `rows` than the format of `path` can hold."
     if kind(path) == ".xlsx" and rows > MAX_ROWS:
-        raise InputError(f"{path} can hold {MAX_ROWS:,} rows, not {rows:,}. Write .csv or .parquet.")
+        problem = f"can hold {MAX_ROWS:,} rows, not {rows:,}"
+        raise InputError(f"{path} {problem}. Write .csv or .parquet.")
 
-# %% ../../nbs/common/945_writing.ipynb #0def7c4b
+# %% ../../nbs/common/945_writing.ipynb #0ae43cea
 FORMULA = r"^[=+@\t\r-]"
 
 
 def _cells(column: pl.Series, inert: bool) -> pl.Series:
     if column.dtype.is_nested() or column.dtype == pl.Duration:
-        column = pl.Series(column.name, [cell_text(plain(value)) for value in column.to_list()], pl.String)
+        column = pl.Series(
+            column.name,
+            [cell_text(plain(value)) for value in column.to_list()],
+            pl.String,
+        )
     if column.dtype.is_float():
         return column.fill_nan(None)
     if column.dtype not in (pl.String, pl.Categorical, pl.Enum):
@@ -87,15 +116,25 @@ def _cells(column: pl.Series, inert: bool) -> pl.Series:
     text = column.cast(pl.String).replace("", None)
     if not inert:
         return text
-    return text.zip_with(text.str.contains(r"^[-+]?\d+(\.\d+)?$").fill_null(True), text.str.replace(FORMULA, "'$0"))
+    is_number = text.str.contains(r"^[-+]?\d+(\.\d+)?$").fill_null(True)
+    guarded = text.str.replace(FORMULA, "'$0")
+    return text.zip_with(is_number, guarded)
 
 
 def _write_delimited(
-    frames: Iterable[pl.DataFrame], header: Sequence[str], stream: Any, separator: str, inert: bool
+    frames: Iterable[pl.DataFrame],
+    header: Sequence[str],
+    stream: Any,
+    separator: str,
+    inert: bool,
 ) -> None:
     for frame in chain([pl.DataFrame([header], orient="row")], frames):
-        cells = pl.DataFrame({column.name: _cells(column, inert) for column in frame.iter_columns()})
-        stream.write(cells.write_csv(separator=separator, include_header=False).encode())
+        cells = pl.DataFrame(
+            {column.name: _cells(column, inert) for column in frame.iter_columns()}
+        )
+        stream.write(
+            cells.write_csv(separator=separator, include_header=False).encode()
+        )
 
 # %% ../../nbs/common/945_writing.ipynb #cc917b88
 def write_frames(
@@ -109,20 +148,29 @@ def write_frames(
     if suffix == ".parquet":
         pl.concat(frames).write_parquet(stream)
     elif suffix == ".xlsx":
-        write_workbook(header, (plain(row) for frame in frames for row in frame.iter_rows()), stream)
+        write_workbook(
+            header,
+            (plain(row) for frame in frames for row in frame.iter_rows()),
+            stream,
+        )
     elif suffix == ".jsonl":
         for frame in frames:
             frame.write_ndjson(stream)
     else:
-        _write_delimited(frames, header, stream, "," if suffix == ".csv" else "\t", inert)
+        _write_delimited(
+            frames, header, stream, "," if suffix == ".csv" else "\t", inert
+        )
 
-# %% ../../nbs/common/945_writing.ipynb #fa10903e
-def write_table(frame: pl.DataFrame, path: str | os.PathLike[str], overwrite: bool = False) -> None:
-    "Write `frame` as .csv, .tsv, .jsonl, .parquet or .xlsx, perhaps with .gz, in one step."
+# %% ../../nbs/common/945_writing.ipynb #ad41a099
+def write_table(
+    frame: pl.DataFrame, path: str | os.PathLike[str], overwrite: bool = False
+) -> None:
+    "Write `frame` in one step, in the format that the suffix of `path` names."
     path = Path(path)
     check_length(len(frame), path)
     check_writable(frame, path)
     with table_file(path, overwrite) as stream:
         if kind(path) == ".csv":
             stream.write("\ufeff".encode())
-        write_frames(frame.iter_slices(CHUNK) if len(frame) else [frame], frame.columns, stream, kind(path))
+        chunks = frame.iter_slices(CHUNK) if len(frame) else [frame]
+        write_frames(chunks, frame.columns, stream, kind(path))

@@ -11,14 +11,20 @@ from collections.abc import Sequence
 from sacrebleu.metrics.chrf import CHRF
 from sacrebleu.metrics.helpers import extract_all_char_ngrams
 
-# %% ../../nbs/evaluation/425_chrf.ipynb #250a39ed
+# %% ../../nbs/evaluation/425_chrf.ipynb #1867bb40
 def chrf_score(counts: Sequence[float]) -> float:
     "chrF, from 0 to 100, of one item's counts or of their sum over many."
     orders = zip(counts[0::3], counts[1::3], counts[2::3], strict=True)
-    shares = [(shared / output, shared / reference) for output, reference, shared in orders if output and reference]
-    if not any(precision for precision, _ in shares):
+    precisions = []
+    recalls = []
+    for in_output, in_reference, shared in orders:
+        if in_output and in_reference:
+            precisions.append(shared / in_output)
+            recalls.append(shared / in_reference)
+    if not any(precisions):
         return 0.0
-    precision, recall = (sum(values) / len(shares) for values in zip(*shares, strict=True))
+    precision = sum(precisions) / len(precisions)
+    recall = sum(recalls) / len(recalls)
     weight = CHRF.BETA**2
     return 100 * ((1 + weight) * precision * recall / (weight * precision + recall))
 
@@ -29,8 +35,10 @@ def chrf_counts(output: str, references: Sequence[str]) -> list[int]:
 
     def against(reference: str) -> list[int]:
         counts = []
-        for found, wanted in zip(output_ngrams, extract_all_char_ngrams(reference, CHRF.CHAR_ORDER), strict=True):
-            shared = sum(min(found[ngram], wanted[ngram]) for ngram in found.keys() & wanted.keys())
+        reference_ngrams = extract_all_char_ngrams(reference, CHRF.CHAR_ORDER)
+        for found, wanted in zip(output_ngrams, reference_ngrams, strict=True):
+            in_both = found.keys() & wanted.keys()
+            shared = sum(min(found[ngram], wanted[ngram]) for ngram in in_both)
             counts += [found.total() if wanted else 0, wanted.total(), shared]
         return counts
 

@@ -14,22 +14,29 @@ from ..common.errors import InputError
 from ..common.hub import attention_for_any_shape, from_hub
 from ..common.progress import progress
 
-# %% ../../nbs/evaluation/460_entailment.ipynb #55081310
+# %% ../../nbs/evaluation/460_entailment.ipynb #0e6fbbd8
 def _entailment_label(config: Any) -> int:
     "Which of a model's logits is for entailment."
     for index, label in config.id2label.items():
         if label.lower().startswith("entail"):
             return int(index)
     labels = ", ".join(config.id2label.values())
-    raise InputError(f"{config.name_or_path} has no label for entailment, only {labels}. Choose an entailment model.")
+    problem = f"has no label for entailment, only {labels}"
+    raise InputError(f"{config.name_or_path} {problem}. Choose an entailment model.")
 
-# %% ../../nbs/evaluation/460_entailment.ipynb #af828d2d
+# %% ../../nbs/evaluation/460_entailment.ipynb #c9fca737
+_LEAST_FILL = 0.85  # of a batch's width; a shorter pair starts the next batch
+
+
 def _batches(lengths: Sequence[int], room: int) -> Iterator[list[int]]:
     "Positions in `lengths`, longest first, in batches of at most `room` tokens."
-    order, done = sorted(range(len(lengths)), key=lambda i: -lengths[i]), 0
+    order = sorted(range(len(lengths)), key=lambda i: -lengths[i])
+    done = 0
     while done < len(order):
         width = lengths[order[done]]
-        yield (batch := [i for i in order[done : done + max(1, room // width)] if lengths[i] >= 0.85 * width])
+        fitting = order[done : done + max(1, room // width)]
+        batch = [i for i in fitting if lengths[i] >= _LEAST_FILL * width]
+        yield batch
         done += len(batch)
 
 
@@ -38,58 +45,81 @@ def _chances(network: Any, tokenizer: Any, encodings: list[Any]) -> list[float]:
 
     for encoding in encodings:
         encoding.pad(len(encodings[0]), pad_id=tokenizer.pad_token_id)
-    fields = {"input_ids": "ids", "attention_mask": "attention_mask", "token_type_ids": "type_ids"}
+    fields = {
+        "input_ids": "ids",
+        "attention_mask": "attention_mask",
+        "token_type_ids": "type_ids",
+    }
     inputs = {
-        name: torch.tensor([getattr(e, fields[name]) for e in encodings], device=network.device)
+        name: torch.tensor(
+            [getattr(e, fields[name]) for e in encodings], device=network.device
+        )
         for name in tokenizer.model_input_names
     }
     with torch.inference_mode(), attention_for_any_shape():
         chances = network(**inputs).logits.float().softmax(1)
     return list(chances[:, _entailment_label(network.config)].tolist())
 
-# %% ../../nbs/evaluation/460_entailment.ipynb #c832920c
+# %% ../../nbs/evaluation/460_entailment.ipynb #3c38d962
 Pairs = Sequence[tuple[str, str]]
+_MAX_TOKENS = 512  # of a pair; the most that these models take
+_GPU_BATCH = 60_000  # tokens
+_CPU_BATCH = 500
 
 
 class Entailment:
     "An entailment model, loaded when it is first needed."
 
     def __init__(self, model: str, device: str = "cpu") -> None:
-        self.name, self.device, self.known = model, device, dict[tuple[str, str], float]()
+        self.name = model
+        self.device = device
+        self.known: dict[tuple[str, str], float] = {}
 
     @cached_property
     def tokenizer(self) -> Any:
         tokenizer = from_hub("AutoTokenizer", self.name)
-        tokenizer.backend_tokenizer.enable_truncation(512)
-        tokenizer.backend_tokenizer.no_padding()
-        tokenizer.backend_tokenizer.encode_special_tokens = True  # a user's "</s>" is only text
+        backend = tokenizer.backend_tokenizer
+        backend.enable_truncation(_MAX_TOKENS)
+        backend.no_padding()
+        backend.encode_special_tokens = True  # a user's "</s>" is only text
         return tokenizer
 
     @cached_property
     def network(self) -> Any:
         dtype = "float16" if self.device == "cuda" else "float32"
-        return (
-            from_hub("AutoModelForSequenceClassification", self.name, dtype=dtype).requires_grad_(False).to(self.device)
-        )
+        network = from_hub("AutoModelForSequenceClassification", self.name, dtype=dtype)
+        return network.requires_grad_(False).to(self.device)
 
-    def _ask(self, pairs: Pairs, shown: bool) -> None:
-        encodings, before = self.tokenizer.backend_tokenizer.encode_batch_fast(pairs), len(self.known)
-        with progress(len(pairs), "pairs", shown) as show:
-            for batch in _batches(list(map(len, encodings)), 60_000 if self.device == "cuda" else 500):
-                chances = _chances(self.network, self.tokenizer, [encodings[i] for i in batch])
+    def _ask(self, pairs: Pairs, show_progress: bool) -> None:
+        encodings = self.tokenizer.backend_tokenizer.encode_batch_fast(pairs)
+        room = _GPU_BATCH if self.device == "cuda" else _CPU_BATCH
+        done = 0
+        with progress(len(pairs), "pairs", show_progress) as show:
+            for batch in _batches(list(map(len, encodings)), room):
+                chances = _chances(
+                    self.network, self.tokenizer, [encodings[i] for i in batch]
+                )
                 self.known.update(zip((pairs[i] for i in batch), chances, strict=True))
-                show(len(self.known) - before)
+                done += len(batch)
+                show(done)
 
-    def chances(self, pairs: Pairs, shown: bool = True) -> list[float]:
-        "The chance that the first of each pair entails the second. `shown` is for the progress bar."
-        if new := [pair for pair in dict.fromkeys(pairs) if pair not in self.known]:
-            self._ask(new, shown)
+    def chances(self, pairs: Pairs, show_progress: bool = True) -> list[float]:
+        "The chance that the first of each pair entails the second."
+        new = [pair for pair in dict.fromkeys(pairs) if pair not in self.known]
+        if new:
+            self._ask(new, show_progress)
         return [self.known[pair] for pair in pairs]
 
-    def both_ways(self, pairs: Pairs, least: float, shown: bool = True) -> list[float]:
-        "The lower of each pair's two chances; the first alone if that is no more than `least`."
-        forth = self.chances(pairs, shown)
-        back = iter(
-            self.chances([(b, a) for (a, b), chance in zip(pairs, forth, strict=True) if chance > least], shown)
-        )
-        return [min(chance, next(back)) if chance > least else chance for chance in forth]
+    def both_ways(
+        self,
+        pairs: Pairs,
+        least: float,  # A pair whose first chance is no higher keeps that one
+        show_progress: bool = True,
+    ) -> list[float]:
+        "The lower of each pair's two chances."
+        chances = self.chances(pairs, show_progress)
+        passed = [i for i, chance in enumerate(chances) if chance > least]
+        swapped = [(pairs[i][1], pairs[i][0]) for i in passed]
+        for i, back in zip(passed, self.chances(swapped, show_progress), strict=True):
+            chances[i] = min(chances[i], back)
+        return chances

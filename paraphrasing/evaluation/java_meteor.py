@@ -18,28 +18,47 @@ from numpy.typing import NDArray
 from ..common.errors import InputError
 from .metrics import References, Tally
 
-# %% ../../nbs/evaluation/435_java_meteor.ipynb #bf78c072
+# %% ../../nbs/evaluation/435_java_meteor.ipynb #c6da5e76
 class JavaMeteor(Popen[str]):
-    "A running Meteor. Use it in a `with` block, and score its tallies before that ends."
+    "A running Meteor. Its tallies must be scored inside its `with` block."
 
     def __init__(self) -> None:
         package = find_spec("pycocoevalcap")
-        if not package or not package.submodule_search_locations or not shutil.which("java"):
-            raise InputError("--java-meteor needs Java on the PATH, and the meteor extra: pip install pycocoevalcap.")
-        jar = Path(next(iter(package.submodule_search_locations)), "meteor", "meteor-1.5.jar")
-        command = ["java", "-Xmx2G", "-Dfile.encoding=UTF-8", "-jar", str(jar), "-", "-", "-stdio", "-l", "en", "-norm"]
+        if (
+            not package
+            or not package.submodule_search_locations
+            or not shutil.which("java")
+        ):
+            raise InputError(
+                "--java-meteor needs Java on the PATH, and the meteor extra: "
+                "pip install pycocoevalcap."
+            )
+        folder = next(iter(package.submodule_search_locations))
+        jar = Path(folder, "meteor", "meteor-1.5.jar")
+        java = ["java", "-Xmx2G", "-Dfile.encoding=UTF-8", "-jar", str(jar)]
+        command = [*java, "-", "-", "-stdio", "-l", "en", "-norm"]
         super().__init__(command, stdin=PIPE, stdout=PIPE, encoding="utf-8")
 
     def _ask(self, fields: Sequence[str], lines: int = 1) -> list[float]:
         assert self.stdin and self.stdout
-        print(" ||| ".join(" ".join(field.replace("|", " ").split()) for field in fields), file=self.stdin, flush=True)
-        if not (answer := [self.stdout.readline() for _ in range(lines)][-1]):
+        cleaned = [" ".join(field.replace("|", " ").split()) for field in fields]
+        print(" ||| ".join(cleaned), file=self.stdin, flush=True)
+        for _ in range(lines):
+            answer = self.stdout.readline()
+        if not answer:
             raise InputError("The Java Meteor stopped. It needs 2 GB of memory.")
         return list(map(float, answer.split()))
 
     def tally(self, outputs: Sequence[str], references: References) -> Tally:
-        rows = np.array([self._ask(["SCORE", *item, text]) for text, item in zip(outputs, references, strict=True)])
-        rows[(rows[:, -3] == 1) & (rows[:, -2:] == rows[:, :2]).all(1), -3] = 0
+        "The corpus score, from 0 to 100."
+        items = zip(outputs, references, strict=True)
+        rows = np.array([self._ask(["SCORE", *item, text]) for text, item in items])
+        # A row starts with the two lengths, and ends with the chunks and the matches.
+        lengths = rows[:, :2]
+        chunks = rows[:, -3]
+        matches = rows[:, -2:]
+        is_whole = (chunks == 1) & (matches == lengths).all(1)
+        chunks[is_whole] = 0
 
         def formula(sums: NDArray[np.float64]) -> float:
             return 100 * self._ask(["EVAL", " ".join(map(str, sums))], lines=2)[0]

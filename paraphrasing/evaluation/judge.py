@@ -12,35 +12,54 @@ from ..common.text import repeated_pairs
 from .entailment import Entailment, Pairs
 from .metrics import Outputs, Tally, average, word_distance
 
-# %% ../../nbs/evaluation/465_judge.ipynb #19939b7a
+# %% ../../nbs/evaluation/465_judge.ipynb #af0f4668
+_LIKELY = 0.5  # more likely than not
+
+
 class Judge(Entailment):
     "Two-way entailment."
 
-    def __init__(self, model: str = "facebook/bart-large-mnli", device: str = "cpu") -> None:
+    def __init__(
+        self, model: str = "facebook/bart-large-mnli", device: str = "cpu"
+    ) -> None:
         super().__init__(model, device)
 
     def entails(self, pairs: Pairs) -> list[bool]:
         "Whether the first of each pair entails the second."
-        return [chance > 0.5 for chance in self.chances(pairs)]
+        return [chance > _LIKELY for chance in self.chances(pairs)]
 
     def faithful(self, pairs: Pairs) -> list[bool]:
         "Whether each pair entails both ways."
-        return [chance > 0.5 for chance in self.both_ways(pairs, 0.5)]
+        return [chance > _LIKELY for chance in self.both_ways(pairs, _LIKELY)]
 
-# %% ../../nbs/evaluation/465_judge.ipynb #2dd3de2f
+# %% ../../nbs/evaluation/465_judge.ipynb #3d06b6da
+_JUDGED_OUTPUTS = 5
+_REWORDED = 0.25  # one word in four
+
+
+def _count_useful(source: str, faithful: Sequence[str]) -> int:
+    useful: list[str] = []
+    for text in faithful:
+        stammers = repeated_pairs(text) > repeated_pairs(source)
+        nearest = min(word_distance(text, other) for other in [source, *useful])
+        if not stammers and nearest >= _REWORDED:
+            useful.append(text)
+    return len(useful)
+
+
 def judged(sources: Sequence[str], outputs: Outputs, judge: Judge) -> dict[str, Tally]:
     "`faithful` and `useful@5`."
-    items = [(source, found[:5]) for source, found in zip(sources, outputs, strict=True)]
-    verdicts = iter(judge.faithful([(source, text) for source, found in items for text in found]))
-    faithful, useful = [[next(verdicts) for _ in found] for _, found in items], []
-    for (source, found), passed in zip(items, faithful, strict=True):
-        counted = [source]
-        for text, accepted in zip(found, passed, strict=True):
-            if (
-                accepted
-                and repeated_pairs(text) <= repeated_pairs(source)
-                and all(word_distance(text, other) >= 0.25 for other in counted)
-            ):
-                counted.append(text)
-        useful.append([len(counted) - 1])
-    return {"faithful": average(faithful, signature=judge.name), "useful@5": average(useful, 1)}
+    firsts = [texts[:_JUDGED_OUTPUTS] for texts in outputs]
+    items = list(zip(sources, firsts, strict=True))
+    pairs = [(source, text) for source, texts in items for text in texts]
+    is_faithful = dict(zip(pairs, judge.faithful(pairs), strict=True))
+    faithful = []
+    useful = []
+    for source, texts in items:
+        faithful.append([1 if is_faithful[source, text] else 0 for text in texts])
+        accepted = [text for text in texts if is_faithful[source, text]]
+        useful.append([_count_useful(source, accepted)])
+    return {
+        "faithful": average(faithful, signature=judge.name),
+        "useful@5": average(useful, scale=1),
+    }

@@ -10,18 +10,29 @@ import polars as pl
 
 from ..common.text import folded
 
-# %% ../../nbs/evaluation/455_leakage.ipynb #e0288f8b
-def leakage(items: pl.DataFrame, pairs: pl.DataFrame) -> dict[str, float]:
-    "The percentage of `items` whose `source`, a `reference`, `either` or a whole `pair` is in the training `pairs`."
-    seen = pairs.select(folded(pl.col("source", "target")))
-    seen = pl.concat([seen, seen.select(source="target", target="source")]).unique().with_columns(pair=True)
-    test = (
-        items.with_row_index()
-        .explode("references")
-        .select("index", folded(pl.col("source")), target=folded(pl.col("references")))
+# %% ../../nbs/evaluation/455_leakage.ipynb #4cbdc539
+def leakage(
+    items: pl.DataFrame,  # The test set, from `read_items`
+    pairs: pl.DataFrame,  # The training data, from `read_pairs`
+) -> dict[str, float]:
+    "The percentage of items whose `source`, `reference`, `either` or `pair` is seen."
+    forward = pairs.select(folded(pl.col("source", "target")))
+    backward = forward.select(source="target", target="source")
+    seen = pl.concat([forward, backward]).unique().with_columns(pair=True)
+
+    test = items.with_row_index().explode("references")
+    test = test.select(
+        "index", folded(pl.col("source")), target=folded(pl.col("references"))
     )
-    source, reference = (pl.col(side).is_in(seen["source"].implode()) for side in ("source", "target"))
+    sentences = seen["source"].implode()
+    source = pl.col("source").is_in(sentences)
+    reference = pl.col("target").is_in(sentences)
     found = test.join(seen, on=["source", "target"], how="left").select(
-        "index", source=source, reference=reference, either=source | reference, pair="pair"
+        "index",
+        source=source,
+        reference=reference,
+        either=source | reference,
+        pair="pair",
     )
-    return found.group_by("index").agg(pl.all().any()).drop("index").select(pl.all().mean() * 100).row(0, named=True)
+    by_item = found.group_by("index").agg(pl.all().any()).drop("index")
+    return by_item.select(pl.all().mean() * 100).row(0, named=True)

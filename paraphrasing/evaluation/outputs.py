@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['SOURCE_NAMES', 'Rows', 'Given', 'Entry', 'Listing', 'read_outputs']
 
-# %% ../../nbs/evaluation/470_outputs.ipynb #83ce306b
+# %% ../../nbs/evaluation/470_outputs.ipynb #e80f7436
 import ast
 import csv
 import json
@@ -17,8 +17,8 @@ from typing import Any, NamedTuple
 
 from ..common.errors import InputError
 from ..common.files import File, kind, read_lines, rereadable
-from ..common.headers import LINE, column_key
-from ..common.layouts import Dialect
+from ..common.headers import LINE, MAX_TITLES, column_key
+from ..common.layouts import OPENING, Dialect
 from ..common.records import json_records
 from ..common.tables import Table, is_file, read_table, table_name
 from ..common.text import fold
@@ -41,10 +41,20 @@ def _printed_list(text: str) -> list[Any] | None:
             return list(ast.literal_eval(text))
     return None
 
-# %% ../../nbs/evaluation/470_outputs.ipynb #c16ad1b9
+# %% ../../nbs/evaluation/470_outputs.ipynb #9052924b
 SOURCE_NAMES = ("source", "input", "src", "original", "sourcetext", "inputtext")
 _OUTPUT_NAMES = {
-    *("paraphrase", "paraphrases", "output", "outputs", "prediction", "predictions", "pred", "hypothesis", "hyp"),
+    *(
+        "paraphrase",
+        "paraphrases",
+        "output",
+        "outputs",
+        "prediction",
+        "predictions",
+        "pred",
+        "hypothesis",
+        "hyp",
+    ),
     *("candidate", "candidates", "generated", "generatedtext", "outputtext"),
 }
 
@@ -54,7 +64,8 @@ def _texts(cell: Any, where: str) -> list[str]:
     match cell:
         case str():
             text = cell.strip()
-            if (listed := _printed_list(text)) is not None:
+            listed = _printed_list(text)
+            if listed is not None:
                 return _texts(listed, where)
             return [text] if text else []
         case Mapping():
@@ -67,43 +78,62 @@ def _texts(cell: Any, where: str) -> list[str]:
             return []
     raise InputError(f"{where}: expected a text or a list of texts, not {cell!r:.40}.")
 
-# %% ../../nbs/evaluation/470_outputs.ipynb #f3642dcb
+# %% ../../nbs/evaluation/470_outputs.ipynb #e81e8c6b
 Rows = Sequence[tuple[int, Mapping[str, Any]]]  # each with its line
 _WHOLE_LINE = "#whole line"  # the one column of a plain text file
 
 
-def _source_column(columns: Mapping[str, list[Any]], sources: Collection[str]) -> str | None:
+def _source_column(
+    columns: Mapping[str, list[Any]], sources: Collection[str]
+) -> str | None:
     for name in columns:
         if column_key(name) in SOURCE_NAMES:
             return name
     for name, cells in columns.items():
-        found = sum(fold(str(cell)) in sources for cell in cells)
-        if 2 * found > min(len(cells), len(sources)):
+        found = [cell for cell in cells if fold(str(cell)) in sources]
+        if len(found) > min(len(cells), len(sources)) / 2:
             return name
     return None
 
 
 def _has_text(cells: list[Any]) -> bool:
     "Whether any of `cells` is more than a number."
-    return any(not re.fullmatch(r"[-+\d.,\s]*(e-?\d+)?", str(cell)) for cell in cells if cell is not None)
+    return any(
+        not re.fullmatch(r"[-+\d.,\s]*(e-?\d+)?", str(cell))
+        for cell in cells
+        if cell is not None
+    )
 
 
-def _pick_columns(rows: Rows, sources: Collection[str], table: str) -> tuple[str | None, str]:
-    "The column of sources, if there is one, and the column of outputs. `sources` are folded."
+def _pick_columns(
+    rows: Rows, sources: Collection[str], table: str
+) -> tuple[str | None, str]:
+    "The column of the folded `sources`, if there is one, and the column of outputs."
     names = list(dict.fromkeys(name for _, row in rows for name in row))
     columns = {name: [row.get(name) for _, row in rows] for name in names}
-    named = [name for name in names if name == _WHOLE_LINE or column_key(name) in _OUTPUT_NAMES]
-    texts = {name: cells for name, cells in columns.items() if name not in named and _has_text(cells)}
+    named = [
+        name
+        for name in names
+        if name == _WHOLE_LINE or column_key(name) in _OUTPUT_NAMES
+    ]
+    texts = {
+        name: cells
+        for name, cells in columns.items()
+        if name not in named and _has_text(cells)
+    }
     source = _source_column(texts, sources) if named or len(names) > 1 else None
     candidates = named or [name for name in texts if name != source]
     if len(candidates) != 1:
-        mend = "Call that one output, and no other."
-        raise InputError(f"{table}: cannot tell which column holds the outputs, of {', '.join(names)}. {mend}")
+        raise InputError(
+            f"{table}: cannot tell which column holds the outputs, of "
+            f"{', '.join(names)}. Call that one output, and no other."
+        )
     return source, candidates[0]
 
-# %% ../../nbs/evaluation/470_outputs.ipynb #de8b48b4
+# %% ../../nbs/evaluation/470_outputs.ipynb #a246116f
 _SEPARATOR = re.compile(r"[\t,;|]")
-_BETWEEN_CELLS = re.compile(r'\||(?<=")[,;]|[,;](?=\S)')  # in a sentence, a space follows a comma
+# In a sentence, a space follows a comma.
+_BETWEEN_CELLS = re.compile(r'\||(?<=")[,;]|[,;](?=\S)')
 _MOST_CUTS = 20  # more such marks than a source has; it bounds the work on a long line
 _NUMBER_CELL = re.compile(r'^"?\d+"?[,;](?! |\d{3}\b)|[,;]-?[\d.]+$')
 _HEADERS = [[name] for name in (*SOURCE_NAMES, *sorted(_OUTPUT_NAMES))]
@@ -112,7 +142,9 @@ _HEADERS = [[name] for name in (*SOURCE_NAMES, *sorted(_OUTPUT_NAMES))]
 def _is_header(line: str) -> bool:
     "Whether `line` is some short names, one of which is ours."
     cells = [cell.strip('" ') for cell in _SEPARATOR.split(line)]
-    has_name = any(column_key(cell) in (*SOURCE_NAMES, *_OUTPUT_NAMES) for cell in cells)
+    has_name = any(
+        column_key(cell) in (*SOURCE_NAMES, *_OUTPUT_NAMES) for cell in cells
+    )
     return has_name and all(re.fullmatch(r"[\w-]*( [\w-]+)?", cell) for cell in cells)
 
 
@@ -122,13 +154,17 @@ def _starts_with_source(line: str, sources: Collection[str]) -> bool:
 
 
 def _is_table(lines: Sequence[str], sources: Collection[str], is_csv: bool) -> bool:
-    filled = [line.strip() for line in lines if line.strip()][:200]
-    if any(_is_header(line) and _SEPARATOR.search(line) for line in filled[:30]):
+    filled = [line.strip() for line in lines if line.strip()][:OPENING]
+    if any(
+        _is_header(line) and _SEPARATOR.search(line) for line in filled[:MAX_TITLES]
+    ):
         return True
     if is_csv and filled and all(map(_NUMBER_CELL.search, filled)):
         return True
-    keyed = [line for line in filled if "\t" in line or _starts_with_source(line, sources)]
-    return 2 * len(keyed) > len(filled)
+    keyed = [
+        line for line in filled if "\t" in line or _starts_with_source(line, sources)
+    ]
+    return len(keyed) > len(filled) / 2
 
 # %% ../../nbs/evaluation/470_outputs.ipynb #6b5b9a28
 _QUOTED = r'"(?:[^"]|"")*"'
@@ -151,43 +187,65 @@ def _is_quoted(lines: Sequence[str], is_csv: bool, sources: Sequence[str]) -> bo
 
 def _line_rows(lines: Sequence[str], is_csv: bool, sources: Sequence[str]) -> Rows:
     if _is_quoted(lines, is_csv, sources):
-        lines = ["".join(cells) for cells in csv.reader((line + "\n" for line in lines), delimiter="\0")]
+        lines = [
+            "".join(cells)
+            for cells in csv.reader((line + "\n" for line in lines), delimiter="\0")
+        ]
     numbered = list(enumerate(lines, 1))
     first = next((number for number, line in numbered if line.strip()), 0)
     if first and column_key(lines[first - 1]) in _OUTPUT_NAMES:
         numbered = numbered[first:]
     return [(number, {_WHOLE_LINE: line}) for number, line in numbered]
 
-# %% ../../nbs/evaluation/470_outputs.ipynb #7d206c34
+# %% ../../nbs/evaluation/470_outputs.ipynb #22b79c4d
+def _is_by_source(mapping: Mapping[Any, Any], sources: Collection[str]) -> bool:
+    keys = list(map(str, mapping))
+    if any(column_key(key) in _OUTPUT_NAMES for key in keys):
+        return False
+    return any(fold(key) in sources for key in keys)
+
+
 def _value_rows(values: Iterable[tuple[int, Any]], sources: Collection[str]) -> Rows:
     numbered = list(values)
     match numbered:
-        case [(_, Mapping() as by_source)] if any(fold(str(key)) in sources for key in by_source):
-            if not any(column_key(str(key)) in _OUTPUT_NAMES for key in by_source):
-                return [(n, {"source": key, "output": value}) for n, (key, value) in enumerate(by_source.items(), 1)]
-    return [(line, value if isinstance(value, Mapping) else {"output": value}) for line, value in numbered]
+        case [(_, Mapping() as mapping)] if _is_by_source(mapping, sources):
+            records = [
+                {"source": key, "output": value} for key, value in mapping.items()
+            ]
+            return list(enumerate(records, 1))
+    return [
+        (line, value if isinstance(value, Mapping) else {"output": value})
+        for line, value in numbered
+    ]
 
 
 def _table_rows(table: Table, encoding: str) -> Rows:
-    return [(row.pop(LINE), row) for row in read_table(table, _HEADERS, Dialect(encoding)).to_dicts()]
+    frame = read_table(table, _HEADERS, Dialect(encoding))
+    return [(row.pop(LINE), row) for row in frame.to_dicts()]
+
+# %% ../../nbs/evaluation/470_outputs.ipynb #cca8e031
+_OPENS_JSON = re.compile(r'\s*(\[\s*$|\[?\s*\{\s*("|$))')
 
 
-def _file_rows(file: File, sources: Sequence[str], folded: Collection[str], encoding: str) -> Rows:
+def _file_rows(
+    file: File, sources: Sequence[str], folded: Collection[str], encoding: str
+) -> Rows:
     if kind(file) in (".parquet", ".pq", ".xlsx"):
         return _table_rows(file, encoding)
     lines = list(read_lines(file, encoding))
     first = next(filter(str.strip, lines), "")
-    if kind(file) in (".json", ".jsonl", ".ndjson") or re.match(r'\s*(\[\s*$|\[?\s*\{\s*("|$))', first):
+    if kind(file) in (".json", ".jsonl", ".ndjson") or _OPENS_JSON.match(first):
         values = list(json_records(file, encoding))
-        if len(values) == 1 and isinstance(values[0][1], list) and len(sources) > 1:  # one array of all the outputs
-            values = list(enumerate(values[0][1], 1))
+        match values:
+            case [(_, list(all_outputs))] if len(sources) > 1:
+                values = list(enumerate(all_outputs, 1))
         return _value_rows(values, folded)
     is_csv = kind(file) in (".csv", ".tsv")
     if _is_table(lines, folded, is_csv):
         return _table_rows(file, encoding)
     return _line_rows(lines, is_csv, sources)
 
-# %% ../../nbs/evaluation/470_outputs.ipynb #578b9efe
+# %% ../../nbs/evaluation/470_outputs.ipynb #f67ae324
 Given = Table | Iterable[str | Sequence[str]] | Mapping[str, Any]
 
 
@@ -205,11 +263,15 @@ class Listing(NamedTuple):
     name: str  # For messages
     columns: list[str]  # Those that were used; none for plain lines
     entries: list[Entry]
-    blank_at_end: int  # How many of the entries are blank lines that end a plain text file
+    blank_at_end: int  # How many of the entries are blank lines that end a text file
 
 
-def read_outputs(given: Any, sources: Sequence[str], encoding: str = "utf-8") -> Listing:
-    "The outputs in a file, a data frame, a list or a dict, for a test set with these `sources`."
+def read_outputs(
+    given: Any,  # A file, a data frame, a list or a dict
+    sources: Sequence[str],  # Those of the test set
+    encoding: str = "utf-8",
+) -> Listing:
+    "The outputs of a system."
     name = table_name(given) if is_file(given) else "The outputs"
     folded = set(map(fold, sources))
     if is_file(given):
@@ -218,17 +280,25 @@ def read_outputs(given: Any, sources: Sequence[str], encoding: str = "utf-8") ->
     elif hasattr(given, "columns"):
         rows = _table_rows(given, encoding)
     else:
-        rows = _value_rows(enumerate([given] if isinstance(given, Mapping) else given, 1), folded)
+        rows = _value_rows(
+            enumerate([given] if isinstance(given, Mapping) else given, 1), folded
+        )
     if not rows:
         raise InputError(f"{name}: there are no outputs. Give one for each test item.")
     source, output = _pick_columns(rows, folded, name)
     entries = []
     for line, row in rows:
+        where = f"{name}, line {line}"
         if output not in row:
-            raise InputError(f"{name}, line {line}: it has no {output!r}, as other lines do. For none, give it [].")
+            problem = f"it has no {output!r}, as other lines do"
+            raise InputError(f"{where}: {problem}. For none, give it [].")
         key = row.get(source) if source else None
-        entries.append(Entry(line, key if key is None else str(key), _texts(row[output], f"{name}, line {line}")))
+        if key is not None:
+            key = str(key)
+        entries.append(Entry(line, key, _texts(row[output], where)))
     if output != _WHOLE_LINE:
         return Listing(name, [source, output] if source else [output], entries, 0)
-    blank_at_end = list(takewhile(lambda row: not row[1][output].strip(), reversed(rows)))
+    blank_at_end = list(
+        takewhile(lambda row: not row[1][output].strip(), reversed(rows))
+    )
     return Listing(name, [], entries, len(blank_at_end))

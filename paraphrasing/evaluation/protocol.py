@@ -5,83 +5,125 @@
 # %% auto #0
 __all__ = ['confidences', 'Variants', 'paper_table', 'recall_curve', 'recall_plot']
 
-# %% ../../nbs/evaluation/450_protocol.ipynb #43e3cbfc
+# %% ../../nbs/evaluation/450_protocol.ipynb #2ec610d7
 from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 from sacrebleu.metrics.bleu import BLEU
 
 from ..common.text import composed
-from .metrics import Metrics, Outputs, References, check_outputs, pick_tokenizer
+from paraphrasing.evaluation.metrics import (
+    Metrics,
+    Outputs,
+    References,
+    check_outputs,
+    pick_tokenizer,
+)
 
-# %% ../../nbs/evaluation/450_protocol.ipynb #2910b6a8
+# %% ../../nbs/evaluation/450_protocol.ipynb #a8cc740e
 @cache
 def _sentence_bleu(tokenizer: str) -> BLEU:
     return BLEU(lowercase=True, effective_order=True, tokenize=tokenizer)
 
 
-def confidences(source: str, texts: Sequence[str], tokenizer: str | None = None) -> list[float]:
+def confidences(
+    source: str, texts: Sequence[str], tokenizer: str | None = None
+) -> list[float]:
     "Smoothed sentence BLEU, from 0 to 100, of each of `texts` against `source`."
     bleu = _sentence_bleu(tokenizer or pick_tokenizer([source]))
-    return [round(bleu.sentence_score(composed(text), [composed(source)]).score, 6) for text in texts]
+    results = [
+        bleu.sentence_score(composed(text), [composed(source)]) for text in texts
+    ]
+    return [round(result.score, 6) for result in results]  # so that a copy reaches 100
 
-# %% ../../nbs/evaluation/450_protocol.ipynb #18cd0c61
+# %% ../../nbs/evaluation/450_protocol.ipynb #c1f80bf2
 _MEASURES = ("bleu", "meteor", "ter")
+_THRESHOLDS = range(0, 101, 5)
 
 
 class Variants:
     "The variants of each input, measured."
 
-    def __init__(self, sources: Sequence[str], outputs: Outputs, references: References) -> None:
-        self.sources, self.metrics, outputs = sources, Metrics(sources), check_outputs(sources, outputs)
-        places = dict[tuple[int, str], int]()
-        self.rows = [[places.setdefault((i, text), len(places)) for text in found] for i, found in enumerate(outputs)]
-        self.copies = [places.setdefault(choice, len(places)) for choice in enumerate(sources)]
-        self.item, self.texts = np.array([i for i, _ in places]), [text for _, text in places]
+    def __init__(
+        self, sources: Sequence[str], outputs: Outputs, references: References
+    ) -> None:
+        self.sources = sources
+        self.metrics = Metrics(sources)
+        rows: dict[tuple[int, str], int] = {}  # of each input's different texts
+
+        def row_of(item: int, text: str) -> int:
+            return rows.setdefault((item, text), len(rows))
+
+        self.draws = [
+            [row_of(item, text) for text in texts]
+            for item, texts in enumerate(check_outputs(sources, outputs))
+        ]
+        self.copies = [row_of(item, source) for item, source in enumerate(sources)]
+        self.items = np.array([item for item, _ in rows])
+        self.texts = [text for _, text in rows]
+        wanted = [references[item] for item in self.items]
         self.tallies = {
-            name: getattr(self.metrics, name)(self.texts, [references[i] for i in self.item]) for name in _MEASURES
+            name: getattr(self.metrics, name)(self.texts, wanted) for name in _MEASURES
         }
-        self.confidence = np.array([confidences(sources[i], [text], self.metrics.tokenizer)[0] for i, text in places])
+        tokenizer = self.metrics.tokenizer
+        self.confidence = np.array(
+            [confidences(sources[item], [text], tokenizer)[0] for item, text in rows]
+        )
 
     def _scores(self, *choices: Sequence[int]) -> dict[str, float]:
-        return {
-            name: float(np.mean([one.formula(one.rows[rows].sum(0)) for rows in choices]))
-            for name, one in self.tallies.items()
-        }
+        "Each measure's mean over `choices` of rows."
+        means = {}
+        for name, tally in self.tallies.items():
+            scores = [tally.formula(tally.rows[rows].sum(0)) for rows in choices]
+            means[name] = float(np.mean(scores))
+        return means
+
+    def _nth_draws(self, k: int) -> list[int]:
+        "Draw `k` of each input. One that has fewer repeats them."
+        return [rows[k % len(rows)] for rows in self.draws]
+
+    def _best_draws(self, nearness: NDArray[np.float64]) -> list[int]:
+        return [max(rows, key=nearness.item) for rows in self.draws]
 
     def table(self) -> dict[str, dict[str, float]]:
-        "BLEU, METEOR and TER for `avg`, `best_bleu`, `best_meteor` and `copy`. An input with fewer draws repeats them."
-        nearness = self.metrics.meteor(self.texts, [[self.sources[i]] for i in self.item]).rows[:, 0]
+        "BLEU, METEOR and TER for `avg`, `best_bleu`, `best_meteor` and `copy`."
+        sources = [[self.sources[item]] for item in self.items]
+        meteor_to_source = self.metrics.meteor(self.texts, sources).rows[:, 0]
+        most_draws = max(map(len, self.draws))
         return {
-            "avg": self._scores(*([own[k % len(own)] for own in self.rows] for k in range(max(map(len, self.rows))))),
-            "best_bleu": self._scores([max(own, key=self.confidence.item) for own in self.rows]),
-            "best_meteor": self._scores([max(own, key=nearness.item) for own in self.rows]),
+            "avg": self._scores(*map(self._nth_draws, range(most_draws))),
+            "best_bleu": self._scores(self._best_draws(self.confidence)),
+            "best_meteor": self._scores(self._best_draws(meteor_to_source)),
             "copy": self._scores(self.copies),
         }
 
     def curve(self) -> pl.DataFrame:
-        "`recall`, `bleu`, `meteor` and `ter` at each `threshold` that any variant reaches."
-        rows = np.concatenate(self.rows)
-        passing = {threshold: rows[self.confidence[rows] >= threshold].tolist() for threshold in range(0, 101, 5)}
-        recalls = {
-            threshold: 100 * len(set(self.item[passed])) / len(self.rows)
-            for threshold, passed in passing.items()
-            if passed
-        }
-        return pl.DataFrame(
-            [{"threshold": t, "recall": recall} | self._scores(passing[t]) for t, recall in recalls.items()]
-        )
+        "`recall`, `bleu`, `meteor` and `ter` at each `threshold` that is reached."
+        rows = np.concatenate(self.draws)
+        points = []
+        for threshold in _THRESHOLDS:
+            passed = rows[self.confidence[rows] >= threshold].tolist()
+            if passed:
+                recall = 100 * len(set(self.items[passed])) / len(self.sources)
+                point = {"threshold": threshold, "recall": recall}
+                points.append(point | self._scores(passed))
+        return pl.DataFrame(points)
 
 # %% ../../nbs/evaluation/450_protocol.ipynb #10686b63
-def paper_table(sources: Sequence[str], outputs: Outputs, references: References) -> dict[str, dict[str, float]]:
+def paper_table(
+    sources: Sequence[str], outputs: Outputs, references: References
+) -> dict[str, dict[str, float]]:
     "The paper's rows."
     return Variants(sources, outputs, references).table()
 
 # %% ../../nbs/evaluation/450_protocol.ipynb #44c199f9
-def recall_curve(sources: Sequence[str], outputs: Outputs, references: References) -> pl.DataFrame:
+def recall_curve(
+    sources: Sequence[str], outputs: Outputs, references: References
+) -> pl.DataFrame:
     "Recall and the three measures at each threshold."
     return Variants(sources, outputs, references).curve()
 
@@ -90,8 +132,15 @@ def recall_plot(curve: pl.DataFrame) -> Any:
     "The paper's Figure 3, from `recall_curve`, as an Altair chart."
     from altair import Chart
 
-    points = curve.unpivot(list(_MEASURES), index=["threshold", "recall"], variable_name="measure", value_name="score")
+    points = curve.unpivot(
+        list(_MEASURES),
+        index=["threshold", "recall"],
+        variable_name="measure",
+        value_name="score",
+    )
     chart: Chart = (
-        Chart(points).mark_line(point=True).encode(x="recall:Q", y="score:Q", color="measure:N", order="threshold:Q")
+        Chart(points)
+        .mark_line(point=True)
+        .encode(x="recall:Q", y="score:Q", color="measure:N", order="threshold:Q")
     )
     return chart

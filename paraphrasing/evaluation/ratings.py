@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['ASPECTS', 'write_sheets', 'read_ratings']
 
-# %% ../../nbs/evaluation/490_ratings.ipynb #01a626a4
+# %% ../../nbs/evaluation/490_ratings.ipynb #9cc10794
 import os
 import random
 from collections.abc import Mapping
@@ -18,18 +18,28 @@ from ..common.files import check_apart
 from ..common.folders import locked, replacing_files
 from ..common.layouts import Dialect
 from ..common.pairs import Reading
-from ..common.tables import LINE, Table, answer, note_rows, read_table, require_column
+from paraphrasing.common.tables import (
+    LINE,
+    Table,
+    answer,
+    note_rows,
+    read_table,
+    require_column,
+)
 from ..common.writing import check_free, write_table
-from .matching import open_test
+from .matching import TestSet
 from .metrics import check_outputs
 from .outputs import Given
 
-# %% ../../nbs/evaluation/490_ratings.ipynb #8a392f53
+# %% ../../nbs/evaluation/490_ratings.ipynb #b7f673e4
 ASPECTS = ("relevance", "readability")
 
 
-def _write(folder: Path, tables: dict[str, pl.DataFrame], inputs: list[object], overwrite: bool) -> None:
-    check_apart(inputs, earlier := [folder / "key.jsonl", *folder.glob("rater-*")])
+def _write(
+    folder: Path, tables: dict[str, pl.DataFrame], inputs: list[object], overwrite: bool
+) -> None:
+    earlier = [folder / "key.jsonl", *folder.glob("rater-*")]
+    check_apart(inputs, earlier)
     for path in earlier:
         check_free(path, overwrite)
     with locked(folder), replacing_files(folder) as new:
@@ -43,7 +53,7 @@ def _write(folder: Path, tables: dict[str, pl.DataFrame], inputs: list[object], 
 def write_sheets(
     test: Table,
     systems: Mapping[str, Given],  # The outputs of each system, by its name
-    out: str | os.PathLike[str],  # A folder for `key.jsonl`, `rater-1.csv`, `rater-2.csv`, ...
+    out: str | os.PathLike[str],  # A folder for `key.jsonl`, `rater-1.csv` and so on
     size: int = 100,  # Inputs
     raters: int = 3,
     seed: int = 0,
@@ -55,42 +65,65 @@ def write_sheets(
     check_range("--raters", raters, 1, 100)
     if "reference" in systems:
         raise InputError("A system cannot be called 'reference'. Rename it.")
-    with open_test(test, reading) as test_set:
-        sources = test_set.sources
-        texts = {name: check_outputs(sources, test_set.outputs(found)) for name, found in systems.items()}
+    test_set = TestSet(test, reading)
+    sources = test_set.sources
+    texts = {
+        name: check_outputs(sources, test_set.outputs(found))
+        for name, found in systems.items()
+    }
     texts["reference"] = list(test_set.references)
+
     rng = random.Random(seed)
     chosen = rng.sample(range(len(sources)), min(size, len(sources)))
-    rows = [(name, sources[i], found[i][0]) for i in chosen for name, found in texts.items()]
-    key = pl.DataFrame(rng.sample(rows, len(rows)), schema=["system", "input", "output"], orient="row").with_row_index(
-        "row", 1
-    )
-    blind = key.drop("system").with_columns(pl.lit(None, pl.String).alias(aspect) for aspect in ASPECTS)
-    sheets = {f"rater-{rater}.csv": blind[rng.sample(range(len(key)), len(key))] for rater in range(1, raters + 1)}
+    rows = [
+        (name, sources[i], found[i][0]) for i in chosen for name, found in texts.items()
+    ]
+    shuffled = rng.sample(rows, len(rows))
+    key = pl.DataFrame(shuffled, schema=["system", "input", "output"], orient="row")
+    key = key.with_row_index("row", 1)
+
+    blanks = [pl.lit(None, pl.String).alias(aspect) for aspect in ASPECTS]
+    blind = key.drop("system").with_columns(blanks)
+    sheets = {}
+    for rater in range(1, raters + 1):
+        order = rng.sample(range(len(key)), len(key))
+        sheets[f"rater-{rater}.csv"] = blind[order]
     _write(Path(out), {"key.jsonl": key} | sheets, [test, *systems.values()], overwrite)
 
-# %% ../../nbs/evaluation/490_ratings.ipynb #ae3d9c5a
+# %% ../../nbs/evaluation/490_ratings.ipynb #ce8c6f06
 def _read_sheet(path: Path, key: pl.DataFrame, dialect: Dialect | None) -> pl.DataFrame:
     frame = read_table(path, [["row", *ASPECTS]], dialect)
-    numbers = {
-        name: answer(require_column(frame, name, path)).str.replace(",", ".").cast(float, strict=False)
-        for name in ("row", *ASPECTS)
-    }
+    numbers = {}
+    for name in ("row", *ASPECTS):
+        text = answer(require_column(frame, name, path))
+        numbers[name] = text.str.replace(",", ".").cast(float, strict=False)
     sheet = frame.select(LINE, **numbers)
-    if len(bad := sheet.filter(~pl.all_horizontal(pl.col(ASPECTS).is_between(1, 5).fill_null(False)))):
-        raise InputError(f"{path}, line {bad[LINE][0]}: {' and '.join(ASPECTS)} each need a number from 1 to 5.")
+    is_rated = pl.col(ASPECTS).is_between(1, 5).fill_null(False)
+    unrated = sheet.filter(~pl.all_horizontal(is_rated))
+    if len(unrated):
+        problem = f"{' and '.join(ASPECTS)} each need a number from 1 to 5"
+        raise InputError(f"{path}, line {unrated[LINE][0]}: {problem}.")
     if sheet["row"].sort().to_list() != key["row"].to_list():
         raise InputError(
-            f"{path} must have each of the rows 1 to {len(key)} once. Restore what was deleted or repeated."
+            f"{path} must have each of the rows 1 to {len(key)} once. "
+            "Restore what was deleted or repeated."
         )
     note_rows(path, numbers, len(sheet))
     return sheet.sort("row").select(key["system"], *ASPECTS)
 
 
-def read_ratings(folder: str | os.PathLike[str], dialect: Dialect | None = None) -> pl.DataFrame:
-    "The mean `relevance` and `readability` of each system and of the references, over the `rater-*` files in `folder`."
+def read_ratings(
+    folder: str | os.PathLike[str],  # With `key.jsonl` and the filled `rater-*` files
+    dialect: Dialect | None = None,
+) -> pl.DataFrame:
+    "The mean `relevance` and `readability` of each system and of the references."
     key = read_table(Path(folder, "key.jsonl"))
-    if not (sheets := [_read_sheet(path, key, dialect) for path in sorted(Path(folder).glob("rater-*"))]):
-        raise InputError(f"{folder} holds no rater-*.csv. Put the filled sheets beside key.jsonl.")
-    means = pl.concat(sheets).group_by("system").agg(pl.mean(*ASPECTS), ratings=pl.len())
+    paths = sorted(Path(folder).glob("rater-*"))
+    if not paths:
+        mend = "Put the filled sheets beside key.jsonl."
+        raise InputError(f"{folder} holds no rater-*.csv. {mend}")
+    sheets = [_read_sheet(path, key, dialect) for path in paths]
+    means = (
+        pl.concat(sheets).group_by("system").agg(pl.mean(*ASPECTS), ratings=pl.len())
+    )
     return means.sort(pl.col("system") != "reference", "system")

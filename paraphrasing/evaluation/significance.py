@@ -11,21 +11,30 @@ from numpy.typing import NDArray
 
 from .metrics import Tally
 
-# %% ../../nbs/evaluation/440_significance.ipynb #0fd23926
-def resampled(tally: Tally, seed: int = 0, times: int = 1000) -> NDArray[np.float64]:
-    "The score on each of `times` resamples. The same seed picks the same items for every tally of a test set."
-    rng, n = np.random.default_rng(seed), len(tally.rows)
-    return np.array(
-        [tally.formula(np.bincount(rng.integers(n, size=n), minlength=n) @ tally.rows) for _ in range(times)]
-    )
+# %% ../../nbs/evaluation/440_significance.ipynb #23c9c629
+def resampled(
+    tally: Tally,
+    seed: int = 0,  # One seed picks the same items for every tally of a test set
+    times: int = 1000,
+) -> NDArray[np.float64]:
+    "The score on each of `times` resamples."
+    rng = np.random.default_rng(seed)
+    n = len(tally.rows)
+    scores = []
+    for _ in range(times):
+        times_drawn = np.bincount(rng.integers(n, size=n), minlength=n)
+        scores.append(tally.formula(times_drawn @ tally.rows))
+    return np.array(scores)
 
 
 def interval(tally: Tally, seed: int = 0) -> list[float]:
     "The middle 95% of the resampled scores."
     return [float(end) for end in np.percentile(resampled(tally, seed), [2.5, 97.5])]
 
-# %% ../../nbs/evaluation/440_significance.ipynb #6831fc7c
+# %% ../../nbs/evaluation/440_significance.ipynb #74999d1e
 def p_value(one: Tally, other: Tally, seed: int = 0) -> float:
-    "The two-sided chance of a difference this large between two systems that are equally good."
-    observed, differences = one.score() - other.score(), resampled(one, seed) - resampled(other, seed)
-    return float((1 + (np.abs(differences - observed) >= abs(observed)).sum()) / (1 + len(differences)))
+    "The two-sided chance of so large a difference between equally good systems."
+    observed = one.score() - other.score()
+    differences = resampled(one, seed) - resampled(other, seed)
+    as_large = np.count_nonzero(np.abs(differences - observed) >= abs(observed))
+    return float((1 + as_large) / (1 + len(differences)))

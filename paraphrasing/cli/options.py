@@ -91,7 +91,7 @@ class PairOptions(TableOptions):
         Option(metavar="A B", help="The two columns, by name or number from 1."),
     ] = None
 
-# %% ../../nbs/cli/850_options.ipynb #e7eee2c9
+# %% ../../nbs/cli/850_options.ipynb #86ed3462
 @dataclass
 class SamplingOptions:
     "How paraphrases are drawn and chosen."
@@ -102,7 +102,8 @@ class SamplingOptions:
     strictness: Annotated[
         float | None,
         Option(
-            help="The least score that the critic must give, from 0 to 1.  [default: by the critic]"
+            help="The least score that the critic must give, from 0 to 1."
+            "  [default: by the critic]"
         ),
     ] = None
     draws: Annotated[

@@ -32,7 +32,7 @@ def _setting(text: str) -> tuple[str, Any]:
     except ValueError:
         return name.replace("-", "_"), value
 
-# %% ../../nbs/cli/860_training.ipynb #126cc768
+# %% ../../nbs/cli/860_training.ipynb #588c10a3
 def train(
     *,
     data: DataArgument,
@@ -40,7 +40,8 @@ def train(
     preset: Annotated[
         str | None,
         Option(
-            help="Or pretrained, vae-svg, vae-svg-eq, or a baseline.  [default: compact]"
+            help="Or pretrained, vae-svg, vae-svg-eq, or a baseline."
+            "  [default: compact]"
         ),
     ] = None,
     init: Annotated[

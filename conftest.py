@@ -7,13 +7,22 @@ from pathlib import Path
 
 import pytest
 
-os.environ.setdefault("OMP_NUM_THREADS", "1")  # tests run side by side, and torch's threads would fight for the cores
+os.environ.setdefault(
+    "OMP_NUM_THREADS", "1"
+)  # tests run side by side, and torch's threads would fight for the cores
 
 
 class NotebookRun(pytest.Item):
     def runtest(self):
-        command = [Path(sysconfig.get_path("scripts"), "nbdev-test"), self.path, "--n-workers", "0"]
-        result = subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace")
+        command = [
+            Path(sysconfig.get_path("scripts"), "nbdev-test"),
+            self.path,
+            "--n-workers",
+            "0",
+        ]
+        result = subprocess.run(
+            command, capture_output=True, encoding="utf-8", errors="replace"
+        )
         if result.returncode:
             pytest.fail(result.stdout + result.stderr, pytrace=False)
 

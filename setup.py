@@ -1,4 +1,4 @@
-"""Hands the release settings in settings.ini to setuptools; pyproject.toml holds the rest."""
+"""Hands the release settings in settings.ini to setuptools."""
 
 from configparser import ConfigParser
 from pathlib import Path
@@ -20,6 +20,10 @@ setup(
     keywords=settings["keywords"].split(", "),
     python_requires=f">={settings['min_python']}",
     install_requires=lines(settings["requirements"]),
-    extras_require={name: lines(value) for name, value in config["extras"].items() if name not in settings},
+    extras_require={
+        name: lines(value)
+        for name, value in config["extras"].items()
+        if name not in settings
+    },
     entry_points={"console_scripts": lines(settings["console_scripts"])},
 )

@@ -22,16 +22,12 @@ NUMBERS = {
     "cli": range(850, 900),
 }
 BOOK = [path for folder in NUMBERS for path in sorted((NBS / folder).glob("*.ipynb"))]
-each_notebook = pytest.mark.parametrize(
-    "path", BOOK, ids=lambda path: f"{path.parent.name}/{path.stem}"
-)
+each_notebook = pytest.mark.parametrize("path", BOOK, ids=lambda path: f"{path.parent.name}/{path.stem}")
 
 
 def code_of(path):
     cells = json.loads(path.read_bytes())["cells"]
-    return "\n".join(
-        "".join(cell["source"]) for cell in cells if cell["cell_type"] == "code"
-    )
+    return "\n".join("".join(cell["source"]) for cell in cells if cell["cell_type"] == "code")
 
 
 def module_of(path):
@@ -74,9 +70,7 @@ def test_only_the_book_exports():
 @each_notebook
 def test_a_notebook_imports_only_from_earlier_ones(path):
     earlier = BOOK[: BOOK.index(path)]
-    ours = {
-        name for name in imports(code_of(path)) if name.split(".")[0] == "paraphrasing"
-    }
+    ours = {name for name in imports(code_of(path)) if name.split(".")[0] == "paraphrasing"}
     assert sorted(name for name in ours if HOMES.get(name) not in earlier) == []
 
 

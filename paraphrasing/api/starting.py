@@ -24,7 +24,13 @@ from ..training.loop import seeded
 
 # %% ../../nbs/api/705_starting.ipynb #f6bc6c17
 Options = dict[str, Any]
-_DEFAULTS: Options = {"preset": "compact", "settings": {}, "seed": 0, "split": "cluster", "paper_pairing": False}
+_DEFAULTS: Options = {
+    "preset": "compact",
+    "settings": {},
+    "seed": 0,
+    "split": "cluster",
+    "paper_pairing": False,
+}
 
 
 def resolve(given: Options, recalled: Options) -> Options:
@@ -35,11 +41,15 @@ def resolve(given: Options, recalled: Options) -> Options:
     check_range("--evaluations", options["evaluations"], 1, 1000)
     check_range("--seed", options["seed"], 0, 2**32)
     if given["init"] and given["preset"]:
-        raise InputError("--init goes on with its model's own preset, so it takes no --preset.")
+        raise InputError(
+            "--init goes on with its model's own preset, so it takes no --preset."
+        )
     return options
 
 # %% ../../nbs/api/705_starting.ipynb #478b52f8
-def load_start(options: Options, recorded: Options, device: torch.device) -> Checkpoint | None:
+def load_start(
+    options: Options, recorded: Options, device: torch.device
+) -> Checkpoint | None:
     "The checkpoint that `options` go on from, if any."
     name = options["init"]
     if not name:
@@ -76,10 +86,20 @@ def preset_for(
     device: torch.device,
 ) -> Preset:
     "The preset that `options` come to. A run that is under way keeps its own."
-    preset = _inherited(start.preset, options["lang"]) if start else PRESETS[options["preset"]]
-    if device.type == "cuda" and preset.model in ("compact", "pretrained") and preset.critic != "large":
+    preset = (
+        _inherited(start.preset, options["lang"])
+        if start
+        else PRESETS[options["preset"]]
+    )
+    if (
+        device.type == "cuda"
+        and preset.model in ("compact", "pretrained")
+        and preset.critic != "large"
+    ):
         preset = replace(preset, batch_size=GPU_BATCH)
-    under_way = recorded and all(recorded.get(name) == options[name] for name in ("preset", "init"))
+    under_way = recorded and all(
+        recorded.get(name) == options[name] for name in ("preset", "init")
+    )
     if under_way:
         preset = Preset.from_json(recorded["preset values"])
     preset = preset.override(options["settings"])
@@ -87,14 +107,22 @@ def preset_for(
         preset = preset.override({"batch_size": options["batch_size"]})
     check_guards(preset)
     if start and _architecture(preset) != _architecture(start.preset):
-        raise InputError("--init keeps its model's sizes and tokenizer, so --set cannot change them.")
-    if preset.tokenizer == "backbone" and not (start or under_way or preset.sizes["revision"]):
+        raise InputError(
+            "--init keeps its model's sizes and tokenizer, so --set cannot change them."
+        )
+    if preset.tokenizer == "backbone" and not (
+        start or under_way or preset.sizes["revision"]
+    ):
         preset = preset.override({"revision": revision_of(preset.sizes["backbone"])})
     return preset
 
 # %% ../../nbs/api/705_starting.ipynb #e33215df
 def first_checkpoint(
-    preset: Preset, start: Checkpoint | None, pairs: pl.DataFrame, lang: str | None, seed: int
+    preset: Preset,
+    start: Checkpoint | None,
+    pairs: pl.DataFrame,
+    lang: str | None,
+    seed: int,
 ) -> Checkpoint:
     "`start`, or else random weights, made ready to learn `pairs`."
     texts = pl.concat([pairs["source"], pairs["target"]]).unique().sort().to_list()
@@ -106,7 +134,9 @@ def first_checkpoint(
         counts = {word: max(USUAL, count) for word, count in new.counts.items()}
         new = replace(new, counts=counts)
     lexicon = start.lexicon + new
-    return replace(start, preset=preset, lexicon=lexicon, language=lang or start.language)
+    return replace(
+        start, preset=preset, lexicon=lexicon, language=lang or start.language
+    )
 
 # %% ../../nbs/api/705_starting.ipynb #2285d868
 LEAST_KEPT = 0.25  # of rare words; Quora's pairs keep most, and COCO's few
@@ -125,6 +155,11 @@ def with_suitable_guards(checkpoint: Checkpoint, pairs: pl.DataFrame) -> Checkpo
         kept += [word for word in found if word in words(target)]
     if len(kept) >= LEAST_KEPT * len(rare):
         return checkpoint
-    note("These pairs seldom keep a rare word, so this model need keep only words that it has never seen.")
-    guards = tuple(name.replace("rare_", "unseen_") for name in checkpoint.preset.guards)
+    note(
+        "These pairs seldom keep a rare word,"
+        " so this model need keep only words that it has never seen."
+    )
+    guards = tuple(
+        name.replace("rare_", "unseen_") for name in checkpoint.preset.guards
+    )
     return replace(checkpoint, preset=replace(checkpoint.preset, guards=guards))

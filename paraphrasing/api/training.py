@@ -17,7 +17,14 @@ from typing import Any, Literal
 
 import polars as pl
 
-from .starting import Options, first_checkpoint, load_start, preset_for, resolve, with_suitable_guards
+from paraphrasing.api.starting import (
+    Options,
+    first_checkpoint,
+    load_start,
+    preset_for,
+    resolve,
+    with_suitable_guards,
+)
 from .training_data import dev_ibleu, train_and_dev, with_mined_pairs
 from ..common.errors import InputError, note
 from ..common.files import check_apart
@@ -33,7 +40,9 @@ from ..training.loop import Budget, Trainer, pick_device
 from ..training.runs import Run, fit
 
 # %% ../../nbs/api/710_training.ipynb #10d60b9f
-def _fingerprint(checkpoint: Checkpoint, pairs: pl.DataFrame, items: pl.DataFrame) -> str:
+def _fingerprint(
+    checkpoint: Checkpoint, pairs: pl.DataFrame, items: pl.DataFrame
+) -> str:
     content = pairs["source", "target"].write_ndjson() + items.write_ndjson()
     content += checkpoint.tokenizer.backend.to_str()
     return hashlib.sha256(content.encode()).hexdigest()
@@ -58,10 +67,19 @@ def _carry_out(
     preset = checkpoint.preset
     seed = options["seed"]
     batches = Batches(
-        pairs, checkpoint.tokenizer, preset.batch_size, seed, preset.reverse, preset.balance, preset.max_tokens
+        pairs,
+        checkpoint.tokenizer,
+        preset.batch_size,
+        seed,
+        preset.reverse,
+        preset.balance,
+        preset.max_tokens,
     )
     trainer = Trainer(checkpoint.model, preset, seed, precision)
-    options |= {"data": _fingerprint(checkpoint, pairs, items), "preset values": asdict(preset)}
+    options |= {
+        "data": _fingerprint(checkpoint, pairs, items),
+        "preset values": asdict(preset),
+    }
     claim = run.claimed(options, overwrite) if process() == 0 else nullcontext(False)
     with claim as unfinished:
         if not from_first(unfinished):
@@ -69,9 +87,20 @@ def _carry_out(
         name = options["init"] or options["preset"]
         size = sum(parameter.numel() for parameter in trainer.parameters)
         hardware = f"{checkpoint.model.device.type}, {trainer.precision}"
-        note(f"Training {name} ({size:,} parameters) on {len(pairs):,} pairs ({hardware}).")
+        note(
+            f"Training {name} ({size:,} parameters) on {len(pairs):,} pairs"
+            f" ({hardware})."
+        )
         evaluations = options["evaluations"] or _usual_evaluations(budget, batches)
-        fit(run, checkpoint, trainer, batches, budget, lambda: dev_ibleu(checkpoint, items), evaluations)
+        fit(
+            run,
+            checkpoint,
+            trainer,
+            batches,
+            budget,
+            lambda: dev_ibleu(checkpoint, items),
+            evaluations,
+        )
 
 # %% ../../nbs/api/710_training.ipynb #6b56f7ed
 def train(
@@ -123,7 +152,10 @@ def train(
     inputs = data if isinstance(data, list | tuple) else [data]
     check_apart([*inputs, dev], run.files)
     if options["init"] and Path(options["init"]).resolve() == run.folder.resolve():
-        raise InputError("--out would replace the model that --init starts from. Choose another --out.")
+        raise InputError(
+            "--out would replace the model that --init starts from."
+            " Choose another --out."
+        )
 
     with joined(place):
         start = load_start(options, recorded, place)

@@ -36,7 +36,9 @@ def with_mined_pairs(data: Any, lang: str | None) -> Any:
         return data
     pairs = data.pairs(lang)
     if pairs.is_empty():
-        raise InputError(f"No set in {data.folder} has two {lang} phrases. Mine a larger corpus.")
+        raise InputError(
+            f"No set in {data.folder} has two {lang} phrases. Mine a larger corpus."
+        )
     return pairs
 
 # %% ../../nbs/api/700_training_data.ipynb #b72e6cd2
@@ -53,12 +55,18 @@ def train_and_dev(
     if dev is None:
         pairs, items, _ = split_pairs(pairs, test=0, by=split, seed=seed)
         if items.is_empty():
-            note("Too little data to hold out a dev set, so the last weights are kept. To keep the best, pass --dev.")
+            note(
+                "Too little data to hold out a dev set, so the last weights are kept."
+                " To keep the best, pass --dev."
+            )
         return pairs, items.sample(fraction=1, shuffle=True, seed=seed)
     items = read_items(dev, reading).select("source", "references")
     shared = leakage(items, pairs)["either"]
     if shared:
-        note(f"{shared:.1f}% of the dev items share a sentence with the training data, which flatters dev iBLEU.")
+        note(
+            f"{shared:.1f}% of the dev items share a sentence with the training data,"
+            " which flatters dev iBLEU."
+        )
     return pairs, items
 
 # %% ../../nbs/api/700_training_data.ipynb #6d592a3a

@@ -32,7 +32,9 @@ Reload = Callable[[], Any]  # gives the frozen backbone, newly mapped
 BYTES_A_MAPPING = 500_000_000
 
 
-def _frozen_weights(backbone: Any, names: Sequence[str], reload: Reload | None) -> Iterator[Tensor]:
+def _frozen_weights(
+    backbone: Any, names: Sequence[str], reload: Reload | None
+) -> Iterator[Tensor]:
     own = [backbone.get_submodule(name).weight for name in names]
     if reload is None or sum(weight.nbytes for weight in own) <= BYTES_A_MAPPING:
         yield from own
@@ -48,17 +50,25 @@ def _frozen_weights(backbone: Any, names: Sequence[str], reload: Reload | None) 
 # %% ../../nbs/backbones/245_adapters.ipynb #76564c53
 def _sharing_copy(backbone: Any) -> Any:
     "A copy with modules and parameters of its own, over the same tensors."
-    shared = {id(p): nn.Parameter(p.data, requires_grad=False) for p in backbone.parameters()}
+    shared = {
+        id(p): nn.Parameter(p.data, requires_grad=False) for p in backbone.parameters()
+    }
     return copy.deepcopy(backbone, shared)
 
 
 @torch.no_grad()
-def merge_adapters(backbone: Any, exact: bool = False, reload: Reload | None = None) -> Any:
+def merge_adapters(
+    backbone: Any, exact: bool = False, reload: Reload | None = None
+) -> Any:
     "A copy of `backbone` without adapters, and in eight bits unless `exact`."
     merged = _sharing_copy(backbone)
     in_eight_bits = not exact and can_quantise(merged.device)
-    names = [name for name, layer in merged.named_modules() if isinstance(layer, Adapted)]
-    weights = _frozen_weights(merged, names, reload if merged.device.type == "cpu" else None)
+    names = [
+        name for name, layer in merged.named_modules() if isinstance(layer, Adapted)
+    ]
+    weights = _frozen_weights(
+        merged, names, reload if merged.device.type == "cpu" else None
+    )
     for name, frozen in zip(names, weights, strict=True):
         adapted = merged.get_submodule(name)
         layer = adapted.get_base_layer()
@@ -66,6 +76,8 @@ def merge_adapters(backbone: Any, exact: bool = False, reload: Reload | None = N
         if in_eight_bits and isinstance(layer, nn.Linear):
             layer = Int8Linear(weight, layer.bias)
         else:
-            layer.weight = nn.Parameter(weight.to(layer.weight.dtype), requires_grad=False)
+            layer.weight = nn.Parameter(
+                weight.to(layer.weight.dtype), requires_grad=False
+            )
         merged.set_submodule(name, layer)
     return merged.float() if in_eight_bits else merged

@@ -29,13 +29,24 @@ class DecoderOnly:
         ids = F.pad(source.ids, (1, 0), value=self.first)
         mask = F.pad(source.mask, (1, 0), value=True)
         cache: Any = DynamicCache()
-        states = self.backbone.base_model(ids, cache=cache, use_cache=True).last_hidden_state
-        return Memory(states.float(), mask, ids, tuple((layer.keys, layer.values) for layer in cache.layers))
+        states = self.backbone.base_model(
+            ids, cache=cache, use_cache=True
+        ).last_hidden_state
+        return Memory(
+            states.float(),
+            mask,
+            ids,
+            tuple((layer.keys, layer.values) for layer in cache.layers),
+        )
 
     def start(self, memory: Memory, rows: Tensor, shift: Tensor) -> State:
         "The state in which row i paraphrases source `rows[i]`."
-        cache = DynamicCache([(keys[rows], values[rows]) for keys, values in memory.past])
-        return State(memory._replace(states=memory.states[:, :, :1]).rows(rows), shift, cache)
+        cache = DynamicCache(
+            [(keys[rows], values[rows]) for keys, values in memory.past]
+        )
+        return State(
+            memory._replace(states=memory.states[:, :, :1]).rows(rows), shift, cache
+        )
 
     def decode(self, state: State, previous: Tensor) -> Tensor:
         "The last states at each position of `previous`."
@@ -45,7 +56,9 @@ class DecoderOnly:
         earlier = cache.get_seq_length() - prompt.shape[1]
         written = causal(new, earlier, previous.device).expand(rows, -1, -1)
         allowed = torch.cat([prompt[:, None].expand(-1, new, -1), written], 2)
-        positions = prompt.sum(1, keepdim=True) + torch.arange(earlier, earlier + new, device=previous.device)
+        positions = prompt.sum(1, keepdim=True) + torch.arange(
+            earlier, earlier + new, device=previous.device
+        )
         embedded = self.backbone.get_input_embeddings()(previous)
         hidden: Tensor = self.backbone.base_model(
             inputs_embeds=(embedded + state.shift).to(embedded.dtype),

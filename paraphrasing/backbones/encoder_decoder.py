@@ -19,10 +19,12 @@ from ..generation.encoders import Tokens
 class Memory(NamedTuple):
     "The encoded sources."
 
-    states: Tensor  # [rows, source, width]; once a cache holds their keys and values, only the shape matters
+    states: Tensor  # [rows, source, width]; once cached, only the shape matters
     mask: Tensor  # [rows, source]
     ids: Tensor  # [rows, source]
-    past: tuple[tuple[Tensor, Tensor], ...] = ()  # Each layer's keys and values, if encoding gives them
+    past: tuple[
+        tuple[Tensor, Tensor], ...
+    ] = ()  # Each layer's keys and values, if encoding gives them
 
     def rows(self, rows: Tensor) -> "Memory":
         "The states, mask and ids of `rows`."
@@ -43,8 +45,10 @@ def additive(allowed: Tensor, dtype: torch.dtype = torch.float32) -> Tensor:
 
 
 def causal(new: int, earlier: int, device: torch.device) -> Tensor:
-    "Which tokens each of `new` ones may see, after `earlier` ones: [1, new, earlier + new]."
-    return torch.ones(1, new, earlier + new, dtype=torch.bool, device=device).tril(earlier)
+    "What each of `new` tokens may see after `earlier` ones: [1, new, earlier + new]."
+    return torch.ones(1, new, earlier + new, dtype=torch.bool, device=device).tril(
+        earlier
+    )
 
 # %% ../../nbs/backbones/200_encoder_decoder.ipynb #bbc99775
 class EncoderDecoder:
@@ -60,7 +64,9 @@ class EncoderDecoder:
         if first is not None:
             ids = F.pad(ids, (1, 0), value=first)
             mask = F.pad(mask, (1, 0), value=True)
-        states = self.backbone.get_encoder()(ids, attention_mask=additive(mask[:, None])).last_hidden_state
+        states = self.backbone.get_encoder()(
+            ids, attention_mask=additive(mask[:, None])
+        ).last_hidden_state
         return Memory(states, mask, ids)
 
     def start(self, memory: Memory, rows: Tensor, shift: Tensor) -> State:
@@ -68,7 +74,11 @@ class EncoderDecoder:
         needed, rows = rows.unique(return_inverse=True)
         memory = memory.rows(needed)
         of_sources: Any = DynamicCache()
-        throwaway = State(memory, memory.states[:, :1], EncoderDecoderCache(DynamicCache(), of_sources))
+        throwaway = State(
+            memory,
+            memory.states[:, :1],
+            EncoderDecoderCache(DynamicCache(), of_sources),
+        )
         self.decode(throwaway, memory.ids[:, :1])
         of_sources.reorder_cache(rows)
         shapes = memory._replace(states=memory.states[:, :, :1]).rows(rows)
@@ -80,7 +90,9 @@ class EncoderDecoder:
         earlier = 0 if state.cache is None else state.cache.get_seq_length()
         hidden: Tensor = decoder(
             inputs_embeds=decoder.get_input_embeddings()(previous) + state.shift,
-            attention_mask=additive(causal(previous.shape[1], earlier, previous.device)),
+            attention_mask=additive(
+                causal(previous.shape[1], earlier, previous.device)
+            ),
             encoder_hidden_states=state.memory.states,
             encoder_attention_mask=additive(state.memory.mask[:, None]),
             cache=state.cache,

@@ -25,11 +25,18 @@ def load_backbone(name: str, revision: str | None = None) -> Any:
 
 # %% ../../nbs/backbones/255_loading.ipynb #b856549f
 BYTES_A_PARAMETER = 3  # eight-bit weights, the search's cache, and a critic
-_CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
+_CONTAINER_LIMITS = (
+    "/sys/fs/cgroup/memory.max",
+    "/sys/fs/cgroup/memory/memory.limit_in_bytes",
+)
 
 
 def _free_memory() -> int:
-    limits = [path.read_bytes().strip() for path in map(Path, _CONTAINER_LIMITS) if path.is_file()]
+    limits = [
+        path.read_bytes().strip()
+        for path in map(Path, _CONTAINER_LIMITS)
+        if path.is_file()
+    ]
     on_machine: int = psutil.virtual_memory().available + psutil.swap_memory().free
     return min([on_machine, *(int(limit) for limit in limits if limit.isdigit())])
 
@@ -39,10 +46,14 @@ def check_memory(name: str, config: Any) -> None:
     if config.is_encoder_decoder or type(config) not in MODEL_FOR_CAUSAL_LM_MAPPING:
         return
     with torch.device("meta"):  # shapes, and no numbers
-        needed = BYTES_A_PARAMETER * AutoModelForCausalLM.from_config(config).num_parameters()
+        needed = (
+            BYTES_A_PARAMETER
+            * AutoModelForCausalLM.from_config(config).num_parameters()
+        )
     free = _free_memory()
     if needed > free:
         raise InputError(
-            f"{name} needs about {needed / 1e9:.1f} GB of memory, and {free / 1e9:.1f} GB"
+            f"{name} needs about {needed / 1e9:.1f} GB of memory,"
+            f" and {free / 1e9:.1f} GB"
             " is free. Free some, or use the small model: --model fast."
         )

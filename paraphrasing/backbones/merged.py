@@ -39,11 +39,17 @@ class Merged(Backboned):
         self.table = output.weight.data
         self.shortlist = None
         specials = list(range(max(model.vocabulary[1:]) + 1))
-        if not exact and list(shortlist[: len(specials)]) == specials and output.bias is None:
+        if (
+            not exact
+            and list(shortlist[: len(specials)]) == specials
+            and output.bias is None
+        ):
             self.shortlist = torch.tensor(shortlist, device=model.device)
             every_token = torch.arange(len(self.table), device=model.device)
             self.listed = torch.isin(every_token, self.shortlist)
-            output.weight = nn.Parameter(self.table[self.shortlist], requires_grad=False)
+            output.weight = nn.Parameter(
+                self.table[self.shortlist], requires_grad=False
+            )
         if not exact and can_quantise(model.device):
             self.backbone.set_output_embeddings(Int8Linear(output.weight, output.bias))
         self.eval()
@@ -62,7 +68,9 @@ class Merged(Backboned):
         repeated = (ids[:, :, None] == ids[:, None]).tril(-1).any(2)
         unlisted = state.memory.mask & ~self.listed[ids] & ~repeated
         copies = hidden.new_full(ids.shape, -torch.inf)
-        copies[unlisted] = (self.table[ids[unlisted]] * hidden[unlisted.nonzero()[:, 0]]).sum(1)
+        copies[unlisted] = (
+            self.table[ids[unlisted]] * hidden[unlisted.nonzero()[:, 0]]
+        ).sum(1)
         logits = torch.cat([self.backbone.get_output_embeddings()(hidden), copies], 1)
         return logits.float().log_softmax(1), state
 

@@ -28,7 +28,11 @@ from ..generation.objective import Gaussian
 # %% ../../nbs/backbones/260_pretrained.ipynb #feaa8429
 def _matches(source: Tokens, target: Tokens) -> Tensor:
     "Which target tokens equal which source tokens: [rows, target, source]."
-    return (target.ids[:, :, None] == source.ids[:, None]) & target.mask[:, :, None] & source.mask[:, None]
+    return (
+        (target.ids[:, :, None] == source.ids[:, None])
+        & target.mask[:, :, None]
+        & source.mask[:, None]
+    )
 
 
 def amount(source: Tokens, target: Tokens) -> Tensor:
@@ -64,7 +68,9 @@ class _Latent(nn.Module):
         self.spread = spread  # of the first dimension
 
     def forward(self, amount: Tensor, *parts: Tensor) -> Gaussian:
-        features = torch.cat([F.layer_norm(part, part.shape[1:]) / 4 for part in parts], 1)
+        features = torch.cat(
+            [F.layer_norm(part, part.shape[1:]) / 4 for part in parts], 1
+        )
         mean, log_var = self.gaussian(F.gelu(self.read(features))).float().chunk(2, 1)
         mean = torch.cat([amount[:, None], mean], 1)
         log_var = F.pad(log_var, (1, 0), value=2 * math.log(self.spread))
@@ -76,7 +82,7 @@ DIAL_RANGE = 0.6
 
 
 class Pretrained(Backboned):
-    "A conditional VAE made of adapters and latent networks, on a frozen Hugging Face transformer."
+    "A conditional VAE: adapters and latent networks on a frozen transformer."
 
     def __init__(
         self,
@@ -84,7 +90,8 @@ class Pretrained(Backboned):
         backbone: str = "facebook/bart-base",  # On the hub, or a folder
         rank: int = 32,  # Of the adapters
         latent: int = 9,
-        revision: str | None = None,  # The backbone's commit on the hub; by default the current one
+        revision: str
+        | None = None,  # The backbone's commit on the hub; by default the current one
     ) -> None:
         super().__init__(vocabulary, latent)
         if rank < 1 or latent < 2:
@@ -99,7 +106,7 @@ class Pretrained(Backboned):
         self.shift = _Shift(latent, width)
 
     def train(self, mode: bool = True) -> "Pretrained":
-        "The backbone keeps its dropout off: it is frozen, and the adapters are too small to need it."
+        "The backbone's dropout stays off: the adapters are too small to need it."
         super().train(mode)
         self.backbone.eval()
         return self
@@ -118,7 +125,9 @@ class Pretrained(Backboned):
         words = self.backbone.get_input_embeddings()(target.ids).float()
         dropped = mean_state(states, ~same.any(1) & source.mask)
         added = mean_state(words, ~same.any(2) & target.mask)
-        return self.recognition.forward(amount(source, target), dropped, added, words[:, 0])
+        return self.recognition.forward(
+            amount(source, target), dropped, added, words[:, 0]
+        )
 
     def prior(self, memory: Memory, source: Tokens) -> Gaussian:
         usual = torch.full((len(source.ids),), USUAL_AMOUNT, device=self.device)
@@ -127,5 +136,7 @@ class Pretrained(Backboned):
     def steer(self, z: Tensor, rewording: float) -> Tensor:
         return torch.cat([z[:, :1] + DIAL_RANGE * (rewording - 0.5), z[:, 1:]], 1)
 
-    def for_generation(self, exact: bool = False, shortlist: Sequence[int] = ()) -> Model:
+    def for_generation(
+        self, exact: bool = False, shortlist: Sequence[int] = ()
+    ) -> Model:
         return Merged(self, exact, shortlist, self.reload)

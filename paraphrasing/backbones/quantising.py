@@ -41,7 +41,9 @@ class Int8Linear(nn.Module):
         with warnings.catch_warnings(action="ignore", category=UserWarning):
             rounded = torch.quantize_per_channel(weight, scales, zeros, 0, torch.qint8)
             self.packed = torch.ops.quantized.linear_prepack(rounded, None)
-        self.offset = torch.zeros(len(weight)) if bias is None else bias.detach().float()
+        self.offset = (
+            torch.zeros(len(weight)) if bias is None else bias.detach().float()
+        )
         self.weight = torch.empty(0, dtype=torch.int8)  # T5 asks for its type
 
     def forward(self, x: Tensor) -> Tensor:

@@ -19,9 +19,9 @@ from ..generation.encoders import Tokens
 from ..generation.model import Model, Vocabulary
 from ..generation.objective import Gaussian, sentence_nll
 
-# %% ../../nbs/backbones/220_transformer.ipynb #001d3837
+# %% ../../nbs/backbones/220_transformer.ipynb #296adc99
 class Backboned(Model):
-    "A model around a Hugging Face transformer, which a subclass sets as `backbone`, with `shift` to map z."
+    "A subclass sets `backbone`, a Hugging Face transformer, and `shift`, to map z."
 
     backbone: Any
     shift: nn.Module
@@ -34,8 +34,12 @@ class Backboned(Model):
 
     @property
     def room(self) -> int:
-        "A decoder-only model's rows each cache their source in every layer, so fewer fit."
-        return super().room if self.backbone.config.is_encoder_decoder else super().room // 6
+        "A decoder-only model's rows each cache their whole source, so fewer fit."
+        return (
+            super().room
+            if self.backbone.config.is_encoder_decoder
+            else super().room // 6
+        )
 
     def encode(self, source: Tokens) -> Memory:
         with attention_for_any_shape():
@@ -46,16 +50,22 @@ class Backboned(Model):
         with attention_for_any_shape():
             return self.runner.decode(state, previous)
 
-    def nll(self, memory: Memory, z: Tensor, previous: Tensor, target: Tokens) -> Tensor:
+    def nll(
+        self, memory: Memory, z: Tensor, previous: Tensor, target: Tokens
+    ) -> Tensor:
         hidden = self.decode(State(memory, self.shift(z)[:, None]), previous)
-        return sentence_nll(self.backbone.get_output_embeddings(), hidden, target.ids, target.mask).float()
+        return sentence_nll(
+            self.backbone.get_output_embeddings(), hidden, target.ids, target.mask
+        ).float()
 
     def start(self, memory: Memory, rows: Tensor, z: Tensor) -> State:
         with attention_for_any_shape():
             return self.runner.start(memory, rows, self.shift(z)[:, None])
 
     def step(self, state: State, previous: Tensor) -> tuple[Tensor, State]:
-        logits = self.backbone.get_output_embeddings()(self.decode(state, previous[:, None])[:, 0])
+        logits = self.backbone.get_output_embeddings()(
+            self.decode(state, previous[:, None])[:, 0]
+        )
         return logits.float().log_softmax(1), state
 
     def select(self, state: State, rows: Tensor) -> State:
@@ -71,14 +81,28 @@ def mean_state(states: Tensor, mask: Tensor) -> Tensor:
 class Transformer(Backboned):
     "A conditional VAE around an encoder-decoder whose weights start random."
 
-    def __init__(self, vocabulary: Vocabulary, architecture: dict[str, Any] | None = None, latent: int = 8) -> None:
+    def __init__(
+        self,
+        vocabulary: Vocabulary,
+        architecture: dict[str, Any] | None = None,
+        latent: int = 8,
+    ) -> None:
         super().__init__(vocabulary, latent)
-        config = AutoConfig.for_model(**{"model_type": "t5", **(architecture or {})}, vocab_size=vocabulary.size)
+        config = AutoConfig.for_model(
+            **{"model_type": "t5", **(architecture or {})}, vocab_size=vocabulary.size
+        )
         config.bos_token_id = None  # our own tokenizers mark no beginning
-        self.backbone, width = AutoModelForSeq2SeqLM.from_config(config), config.hidden_size
-        self.recognition = nn.Sequential(nn.Linear(2 * width, width), nn.GELU(), nn.Linear(width, 2 * latent))
+        self.backbone, width = (
+            AutoModelForSeq2SeqLM.from_config(config),
+            config.hidden_size,
+        )
+        self.recognition = nn.Sequential(
+            nn.Linear(2 * width, width), nn.GELU(), nn.Linear(width, 2 * latent)
+        )
         self.shift = nn.Linear(latent, width, bias=False)
 
     def posterior(self, memory: Memory, source: Tokens, target: Tokens) -> Gaussian:
-        both = torch.cat([mean_state(*memory[:2]), mean_state(*self.encode(target)[:2])], 1)
+        both = torch.cat(
+            [mean_state(*memory[:2]), mean_state(*self.encode(target)[:2])], 1
+        )
         return Gaussian(*self.recognition(both).float().chunk(2, 1))

@@ -26,7 +26,12 @@ from .lexicon import Lexicon, shortlist
 from .migration import migrated_preset
 from .model import Model, check_model
 from .presets import Preset, model_class
-from .tokenizers import BACKBONE_ADVICE, TOKENIZERS, Tokenizer, backbone_tokenizer
+from paraphrasing.generation.tokenizers import (
+    BACKBONE_ADVICE,
+    TOKENIZERS,
+    Tokenizer,
+    backbone_tokenizer,
+)
 
 # %% ../../nbs/generation/160_checkpoints.ipynb #5a89681b
 def weights(model: nn.Module) -> dict[str, Tensor]:
@@ -45,7 +50,9 @@ def set_weights(model: nn.Module, tensors: Mapping[str, Tensor]) -> None:
     model.load_state_dict(tensors, strict=False)
 
 
-def save_tensors(path: Path, tensors: Mapping[str, Tensor], metadata: dict[str, str] | None = None) -> None:
+def save_tensors(
+    path: Path, tensors: Mapping[str, Tensor], metadata: dict[str, str] | None = None
+) -> None:
     "Replace `path` with a safetensors file, in one step."
     on_cpu = {name: tensor.cpu().contiguous() for name, tensor in tensors.items()}
     write_file(path, safetensors.torch.save(on_cpu, metadata))
@@ -63,7 +70,9 @@ def locate(name: str | os.PathLike[str]) -> Path:
     finish_replacing(folder)
     mend = "Give the --out folder of `paraphrasing train`, or default or fast."
     if not folder.is_dir():
-        raise InputError(f"{folder} is not a checkpoint: there is no such folder. {mend}")
+        raise InputError(
+            f"{folder} is not a checkpoint: there is no such folder. {mend}"
+        )
     for file in FILES:
         if file != "tokenizer.json" and not (folder / file).is_file():
             raise InputError(f"{folder} is not a checkpoint: it has no {file}. {mend}")
@@ -74,7 +83,9 @@ def _read_config(folder: Path) -> tuple[Preset, str | None]:
     config = json.loads((folder / "config.json").read_bytes())
     version = config["format_version"]
     if version > FORMAT_VERSION:
-        raise InputError(f"{folder} has the newer checkpoint format {version}. Upgrade paraphrasing.")
+        raise InputError(
+            f"{folder} has the newer checkpoint format {version}. Upgrade paraphrasing."
+        )
     values = config["preset"] if version >= 3 else migrated_preset(config["preset"])
     return Preset.from_json(values), config["language"]
 
@@ -96,7 +107,14 @@ def _read(folder: Path) -> "Checkpoint":
     return Checkpoint(model.eval(), tokenizer, lexicon, preset, language)
 
 
-_DAMAGE = (ValueError, KeyError, TypeError, AttributeError, FileNotFoundError, safetensors.SafetensorError)
+_DAMAGE = (
+    ValueError,
+    KeyError,
+    TypeError,
+    AttributeError,
+    FileNotFoundError,
+    safetensors.SafetensorError,
+)
 
 # %% ../../nbs/generation/160_checkpoints.ipynb #1937deb1
 def _try_backbone(model: Any, name: str) -> None:
@@ -104,7 +122,9 @@ def _try_backbone(model: Any, name: str) -> None:
         check_model(model, tolerance=0.05)  # its weights may have only 16 bits
     except Exception as error:
         kind = model.backbone.config.model_type
-        raise InputError(f"{name} (of type {kind}) cannot be a backbone. {BACKBONE_ADVICE}") from error
+        raise InputError(
+            f"{name} (of type {kind}) cannot be a backbone. {BACKBONE_ADVICE}"
+        ) from error
 
 # %% ../../nbs/generation/160_checkpoints.ipynb #8c8a3d19
 @dataclass
@@ -118,7 +138,9 @@ class Checkpoint:
     language: str | None = None  # A code such as "en", if known
 
     @classmethod
-    def untrained(cls, preset: Preset, texts: Sequence[str], language: str | None = None) -> "Checkpoint":
+    def untrained(
+        cls, preset: Preset, texts: Sequence[str], language: str | None = None
+    ) -> "Checkpoint":
         "Random weights, with a tokenizer and a lexicon fitted to `texts`."
         preset = preset.override({})
         backbone = preset.sizes["backbone"] if preset.tokenizer == "backbone" else None
@@ -131,20 +153,30 @@ class Checkpoint:
         except InputError:
             raise
         except (ValueError, ZeroDivisionError) as error:
-            raise InputError(f"Cannot build {preset.model} with {preset.sizes}: {error}.") from None
+            raise InputError(
+                f"Cannot build {preset.model} with {preset.sizes}: {error}."
+            ) from None
         if backbone:
             _try_backbone(model, backbone)
         return cls(model, tokenizer, Lexicon.of(texts), preset, language)
 
     def for_generation(self) -> "Checkpoint":
-        "This checkpoint with its model's fastest form, which a large lexicon gives a shortlist of tokens."
-        tokens = shortlist(self.lexicon, self.tokenizer) if self.preset.tokenizer == "backbone" else []
+        "This checkpoint with its model's fastest form."
+        tokens = (
+            shortlist(self.lexicon, self.tokenizer)
+            if self.preset.tokenizer == "backbone"
+            else []
+        )
         return replace(self, model=self.model.for_generation(shortlist=tokens))
 
     def save(self, folder: str | os.PathLike[str]) -> None:
         "Write the checkpoint into `folder`."
         Path(folder).mkdir(parents=True, exist_ok=True)
-        config = {"format_version": FORMAT_VERSION, "language": self.language, "preset": asdict(self.preset)}
+        config = {
+            "format_version": FORMAT_VERSION,
+            "language": self.language,
+            "preset": asdict(self.preset),
+        }
         with replacing_files(Path(folder)) as new:
             save_tensors(new / "model.safetensors", weights(self.model))
             if self.preset.tokenizer in TOKENIZERS:
@@ -161,4 +193,6 @@ class Checkpoint:
         except InputError:
             raise
         except _DAMAGE as error:
-            raise InputError(f"{folder} is a damaged checkpoint ({error!r}). Copy or train it again.") from None
+            raise InputError(
+                f"{folder} is a damaged checkpoint ({error!r}). Copy or train it again."
+            ) from None

@@ -56,11 +56,15 @@ class Lexicon:
         return cls(stored["sentences"], stored["counts"], names)
 
     def to_json(self) -> str:
-        return json.dumps(vars(self), ensure_ascii=False, separators=(",", ":"), default=sorted)
+        return json.dumps(
+            vars(self), ensure_ascii=False, separators=(",", ":"), default=sorted
+        )
 
     def __add__(self, other: "Lexicon") -> "Lexicon":
         counts = Counter(self.counts) + Counter(other.counts)
-        return Lexicon(self.sentences + other.sentences, dict(counts), self.names | other.names)
+        return Lexicon(
+            self.sentences + other.sentences, dict(counts), self.names | other.names
+        )
 
     def is_rare(self, word: str) -> bool:
         "Whether training hardly showed `word`. An unseen word always is."
@@ -70,7 +74,8 @@ class Lexicon:
 ENOUGH_SENTENCES = 100_000
 USUAL = 10  # sentences hold a word that is listed
 COMMON = 200  # sentences hold one that is also listed with a capital
-_MARKS = 'I\'m we\'ll he\'d you\'ve it\'s they\'re don\'t a; b: c! d% well-known (a), (b). (c)? "a", "b". "c," "d."'
+_CONTRACTIONS = "I'm we'll he'd you've it's they're don't"
+_MARKS = 'a; b: c! d% well-known (a), (b). (c)? "a", "b". "c," "d."'
 
 
 def shortlist(lexicon: Lexicon, tokenizer: Tokenizer) -> list[int]:
@@ -79,6 +84,8 @@ def shortlist(lexicon: Lexicon, tokenizer: Tokenizer) -> list[int]:
         return []
     ordinary = lexicon.counts.keys() - lexicon.names
     usual = [word for word in ordinary if lexicon.counts[word] >= USUAL]
-    capitalised = [word.capitalize() for word in usual if lexicon.counts[word] >= COMMON]
-    encoded = tokenizer.encode([*usual, *capitalised, _MARKS])
+    capitalised = [
+        word.capitalize() for word in usual if lexicon.counts[word] >= COMMON
+    ]
+    encoded = tokenizer.encode([*usual, *capitalised, _CONTRACTIONS, _MARKS])
     return sorted(set(range(1000)).union(*encoded))

@@ -9,7 +9,15 @@ __all__ = ['migrated_preset', 'migrated_options']
 from typing import Any
 
 # %% ../../nbs/generation/155_migration.ipynb #eda73289
-_WORD_LISTS = {"negation", "people", "counts", "reasons", "padding", "spelling", "grammar"}
+_WORD_LISTS = {
+    "negation",
+    "people",
+    "counts",
+    "reasons",
+    "padding",
+    "spelling",
+    "grammar",
+}
 _RENAMED = {"fragments": ["case"], "names": ["names", "unknown_words"]}
 
 
@@ -21,7 +29,9 @@ def _migrated_settings(stored: dict[str, Any]) -> dict[str, Any]:
         if _WORD_LISTS.intersection(settings["guards"]):
             settings["critic"] = "small"
         kept = [guard for guard in settings["guards"] if guard not in _WORD_LISTS]
-        settings["guards"] = [new for guard in kept for new in _RENAMED.get(guard, [guard])]
+        settings["guards"] = [
+            new for guard in kept for new in _RENAMED.get(guard, [guard])
+        ]
     return settings
 
 

@@ -18,13 +18,14 @@ from .objective import Objective
 from .tokenizers import TOKENIZERS
 
 # %% ../../nbs/generation/150_presets.ipynb #3ae23b5f
+# A network is imported only when it is asked for, as transformers is slow to load.
 _MODELS: dict[str, type[Model] | str] = {
     "svg": "generation.model.SVG",
     "compact": "generation.compact.Compact",
     "seq2seq": "generation.baselines.Seq2Seq",
     "vae-s": "generation.baselines.VAES",
     "unsupervised": "generation.baselines.Unsupervised",
-    "transformer": "backbones.transformer.Transformer",  # imported only when asked for: transformers is slow to load
+    "transformer": "backbones.transformer.Transformer",
     "pretrained": "backbones.pretrained.Pretrained",
 }
 
@@ -37,7 +38,10 @@ def register_model(name: str, model: type[Model]) -> None:
 def model_class(name: str) -> type[Model]:
     "The network registered as `name`."
     if name not in _MODELS:
-        raise InputError(f"No network is called {name!r}. Use {', '.join(_MODELS)}, or call register_model first.")
+        raise InputError(
+            f"No network is called {name!r}. Use {', '.join(_MODELS)},"
+            " or call register_model first."
+        )
     found = _MODELS[name]
     if isinstance(found, str):
         module, attribute = found.rsplit(".", 1)
@@ -50,8 +54,12 @@ class Preset:
     "A network, its tokens, its objective and its optimiser."
 
     model: str
-    sizes: dict[str, Any] = field(default_factory=dict)  # Arguments of the network's constructor
-    tokenizer: str = "subwords"  # Or "words", or "backbone" for that of a pretrained network
+    sizes: dict[str, Any] = field(
+        default_factory=dict
+    )  # Arguments of the network's constructor
+    tokenizer: str = (
+        "subwords"  # Or "words", or "backbone" for that of a pretrained network
+    )
     vocabulary: int = 4000  # At most
     max_tokens: int = 128  # The longest sentence to train on or to paraphrase
     reverse: bool = True  # Also train on each pair the other way round
@@ -121,10 +129,30 @@ _PAPER = Preset(
 )
 _SHARED = replace(_PAPER, sizes={"shared": True})
 _PLAIN = replace(_PAPER, model="seq2seq", word_dropout=0.0, free_bits=0.0)
-_ANY_LANGUAGE = ("sentences", "markup", "numbers", "repeats", "names", "unknown_words", "mood", "quotes")
-ENGLISH = ("sentences", "markup", "language", "case", "numbers", "repeats", "names", "quotes")  # beside a critic
+_ANY_LANGUAGE = (
+    "sentences",
+    "markup",
+    "numbers",
+    "repeats",
+    "names",
+    "unknown_words",
+    "mood",
+    "quotes",
+)
+ENGLISH = (
+    "sentences",
+    "markup",
+    "language",
+    "case",
+    "numbers",
+    "repeats",
+    "names",
+    "quotes",
+)  # beside a critic
 PRESETS = {
-    "compact": Preset("compact", guards=("sentences", "markup", "rare_words", "numbers", "repeats")),
+    "compact": Preset(
+        "compact", guards=("sentences", "markup", "rare_words", "numbers", "repeats")
+    ),
     "pretrained": Preset(
         "pretrained",
         tokenizer="backbone",

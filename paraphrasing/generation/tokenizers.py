@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['TOKENIZERS', 'BACKBONE_ADVICE', 'Tokenizer', 'train_words', 'train_subwords', 'backbone_tokenizer']
 
-# %% ../../nbs/generation/140_tokenizers.ipynb #00fc8b4f
+# %% ../../nbs/generation/140_tokenizers.ipynb #716c2b66
 from collections.abc import Callable, Sequence
 
 import tokenizers
@@ -13,13 +13,17 @@ from tokenizers import Regex, decoders, models, pre_tokenizers, trainers
 
 from ..common.errors import InputError
 from ..common.hub import from_hub
-from ..common.text import WORD
 from .model import Vocabulary
 
-# %% ../../nbs/generation/140_tokenizers.ipynb #3026e5c5
+# %% ../../nbs/generation/140_tokenizers.ipynb #effa540b
 _UNKNOWN = "<an unknown word>"
 _SPECIAL = ["<the padding>", "<the start>", "<the end>", _UNKNOWN]  # as in `Vocabulary`
-_PIECES = pre_tokenizers.Split(Regex(rf" ?(?:{WORD}|\S)"), "isolated")
+# Part of the checkpoint format: a run resumes only if its tokenizer comes out the same.
+_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}"
+_UNSPACED_LETTER = rf"[\p{{L}}&&[{_UNSPACED}]]\p{{M}}*"
+_SPACED_LETTERS = rf"[[\p{{L}}\p{{M}}]&&[^{_UNSPACED}]]+"
+_PIECE = rf" ?(?:\p{{N}}+|{_UNSPACED_LETTER}|{_SPACED_LETTERS}|\S)"
+_PIECES = pre_tokenizers.Split(Regex(_PIECE), "isolated")
 
 # %% ../../nbs/generation/140_tokenizers.ipynb #ba1bbb60
 class Tokenizer:

@@ -26,9 +26,15 @@ from ..training.loop import Learner, seeded
 
 # %% ../../nbs/recipes/830_critic_training.ipynb #111f9d1b
 def set_loss(log_probs: Tensor, labels: list[str]) -> Tensor:
-    "The mean loss of `log_probs` ([pairs, 4]), where a label such as `off or wrong` allows either."
-    allowed = torch.tensor([[name in label.split() for name in LABELS] for label in labels])
-    return -log_probs.masked_fill(~allowed.to(log_probs.device), -torch.inf).logsumexp(1).mean()
+    "The mean loss of `log_probs` ([pairs, 4]). `off or wrong` allows either label."
+    allowed = torch.tensor(
+        [[name in label.split() for name in LABELS] for label in labels]
+    )
+    return (
+        -log_probs.masked_fill(~allowed.to(log_probs.device), -torch.inf)
+        .logsumexp(1)
+        .mean()
+    )
 
 # %% ../../nbs/recipes/830_critic_training.ipynb #43e00152
 def _batches(lengths: list[int], size: int, epochs: int) -> list[NDArray[np.intp]]:
@@ -36,7 +42,10 @@ def _batches(lengths: list[int], size: int, epochs: int) -> list[NDArray[np.intp
     batches = []
     for _ in range(epochs):
         order = np.argsort(lengths + 8 * rng.random(len(lengths)))
-        batches += [order[start : start + size] for start in rng.permutation(range(0, len(order), size))]
+        batches += [
+            order[start : start + size]
+            for start in rng.permutation(range(0, len(order), size))
+        ]
     return batches
 
 # %% ../../nbs/recipes/830_critic_training.ipynb #16b4b6b4
@@ -59,12 +68,16 @@ def train_critic(
     if state.exists():
         learner.restore(safetensors.torch.load_file(state))
         note(f"Resuming from step {learner.steps:,}.")
-    encodings = critic.tokenizer.encode_batch_fast(pairs.select("source", "candidate").rows())
+    encodings = critic.tokenizer.encode_batch_fast(
+        pairs.select("source", "candidate").rows()
+    )
     labels = pairs["label"].to_list()
     batches = _batches(list(map(len, encodings)), batch_size, epochs)
 
     def measure(batch: Any) -> list[Tensor]:
-        return [set_loss(critic([encodings[i] for i in batch]), [labels[i] for i in batch])]
+        return [
+            set_loss(critic([encodings[i] for i in batch]), [labels[i] for i in batch])
+        ]
 
     due = 0.0
     with progress(len(batches)) as show:

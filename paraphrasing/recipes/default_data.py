@@ -24,13 +24,18 @@ class Group(NamedTuple):
     "One line of a written file."
 
     kind: str  # The file's name
-    members: list[str]  # Each can stand in for any other; the first is as people really write
+    members: list[
+        str
+    ]  # Each can stand in for any other; the first is as people really write
     misses: list[str]
 
 
 def _files(folder: Path) -> list[Path]:
     if not (files := sorted(folder.glob("*.gz"))):
-        raise InputError(f"{folder} holds no .gz files. Give the `data` folder of the project's repository.")
+        raise InputError(
+            f"{folder} holds no .gz files."
+            " Give the `data` folder of the project's repository."
+        )
     return files
 
 
@@ -41,13 +46,20 @@ def written_groups(data: Path) -> list[Group]:
         for line in read_lines(path):
             members, _, misses = line.partition(" !!! ")
             groups.append(
-                Group(path.name.split(".")[0], members.split(" ||| "), misses.split(" ||| ") if misses else [])
+                Group(
+                    path.name.split(".")[0],
+                    members.split(" ||| "),
+                    misses.split(" ||| ") if misses else [],
+                )
             )
     return groups
 
 
 def _table(folder: Path) -> pl.DataFrame:
-    return pl.concat(pl.read_csv(path, separator="\t", quote_char=None, infer_schema=False) for path in _files(folder))
+    return pl.concat(
+        pl.read_csv(path, separator="\t", quote_char=None, infer_schema=False)
+        for path in _files(folder)
+    )
 
 # %% ../../nbs/recipes/820_default_data.ipynb #adca8387
 def critic_pairs(data: Path) -> pl.DataFrame:
@@ -59,21 +71,35 @@ def critic_pairs(data: Path) -> pl.DataFrame:
             rows += [(source, other, "ok or odd") for other in others[:2]]
             rows += [(source, miss, "off or wrong") for miss in group.misses]
     columns = ["source", "candidate", "label"]
-    return pl.concat([_table(data / "read").select(columns), pl.DataFrame(rows, columns, orient="row")])
+    return pl.concat(
+        [
+            _table(data / "read").select(columns),
+            pl.DataFrame(rows, columns, orient="row"),
+        ]
+    )
 
 # %% ../../nbs/recipes/820_default_data.ipynb #e4669abc
 STAND_IN_SHARE = 0.08
 _NOUN = re.compile(
-    r"(?<= )(?:[A-Z][a-z]{2,}|\d+)\b(?! [A-Z])|\b(?:the|a|my|your) [a-z]{3,}(?=[.,?]| (?:to|in|on|at|is|was|for)\b)"
+    r"(?<= )(?:[A-Z][a-z]{2,}|\d+)\b(?! [A-Z])"
+    r"|\b(?:the|a|my|your) [a-z]{3,}(?=[.,?]| (?:to|in|on|at|is|was|for)\b)"
 )
 
 
-def with_stand_ins(source: str, target: str, rng: np.random.Generator) -> tuple[str, str]:
+def with_stand_ins(
+    source: str, target: str, rng: np.random.Generator
+) -> tuple[str, str]:
     "The pair with up to three of its shared words as `X1`, `X2` and `X3`."
     nouns = dict.fromkeys(_NOUN.findall(source))
-    shared = [noun for noun in nouns if source.count(noun) == 1 == len(re.findall(rf"\b{noun}\b", target))]
+    shared = [
+        noun
+        for noun in nouns
+        if source.count(noun) == 1 == len(re.findall(rf"\b{noun}\b", target))
+    ]
     for i, noun in enumerate(shared[: rng.integers(1, 4)], 1):
-        source, target = (re.sub(rf"\b{noun}\b", f"X{i}", text) for text in (source, target))
+        source, target = (
+            re.sub(rf"\b{noun}\b", f"X{i}", text) for text in (source, target)
+        )
     return source, target
 
 # %% ../../nbs/recipes/820_default_data.ipynb #c4289bdb
@@ -83,7 +109,9 @@ FREE_SHARE = 0.1
 
 def change(source: str, target: str) -> float:
     "The share of words, and of pairs of words, that only one of the two has."
-    before, after = ({*words(text), *pairwise(words(text))} for text in (source, target))
+    before, after = (
+        {*words(text), *pairwise(words(text))} for text in (source, target)
+    )
     return len(before ^ after) / (len(before) + len(after))
 
 # %% ../../nbs/recipes/820_default_data.ipynb #d3e9d478
@@ -99,7 +127,16 @@ def generator_pairs(data: Path) -> pl.DataFrame:
     for group in written_groups(data):
         if group.kind == _HASTY:
             unfit.add(group.members[0])
-        pairs += [pair for pair in permutations(group.members, 2) if pair[1] not in unfit]
-    pairs = [pair for pair in dict.fromkeys(pairs) if change(*pair) < FREE or rng.random() < FREE_SHARE]
-    pairs = [with_stand_ins(*pair, rng) if rng.random() < STAND_IN_SHARE else pair for pair in pairs]
+        pairs += [
+            pair for pair in permutations(group.members, 2) if pair[1] not in unfit
+        ]
+    pairs = [
+        pair
+        for pair in dict.fromkeys(pairs)
+        if change(*pair) < FREE or rng.random() < FREE_SHARE
+    ]
+    pairs = [
+        with_stand_ins(*pair, rng) if rng.random() < STAND_IN_SHARE else pair
+        for pair in pairs
+    ]
     return pl.DataFrame(pairs, ["source", "target"], orient="row")

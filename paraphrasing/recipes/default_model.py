@@ -34,14 +34,28 @@ class Part(NamedTuple):
 
 
 PARTS = {
-    "critic-small": Part("cross-encoder/nli-deberta-v3-base", rank=16, epochs=3, learning_rate=1e-3),
-    "critic-large": Part("cross-encoder/nli-deberta-v3-large", rank=8, epochs=2, learning_rate=7e-4),
-    "default": Part("HuggingFaceTB/SmolLM2-1.7B-Instruct", rank=5, epochs=1, learning_rate=1e-3, critic="large"),
-    "fast": Part("facebook/bart-base", rank=32, epochs=4, learning_rate=1.5e-3, critic="small"),
+    "critic-small": Part(
+        "cross-encoder/nli-deberta-v3-base", rank=16, epochs=3, learning_rate=1e-3
+    ),
+    "critic-large": Part(
+        "cross-encoder/nli-deberta-v3-large", rank=8, epochs=2, learning_rate=7e-4
+    ),
+    "default": Part(
+        "HuggingFaceTB/SmolLM2-1.7B-Instruct",
+        rank=5,
+        epochs=1,
+        learning_rate=1e-3,
+        critic="large",
+    ),
+    "fast": Part(
+        "facebook/bart-base", rank=32, epochs=4, learning_rate=1.5e-3, critic="small"
+    ),
 }
 
 # %% ../../nbs/recipes/840_default_model.ipynb #45c32720
-def _train_generator(part: Part, pairs: pl.DataFrame, out: Path, device: torch.device) -> None:
+def _train_generator(
+    part: Part, pairs: pl.DataFrame, out: Path, device: torch.device
+) -> None:
     settings = {
         "backbone": part.backbone,
         "rank": part.rank,
@@ -53,22 +67,40 @@ def _train_generator(part: Part, pairs: pl.DataFrame, out: Path, device: torch.d
     }
     run = out.parent / "runs" / out.name
     batch_size = 192 if device.type == "cuda" else 16
-    options = {"epochs": part.epochs, "batch_size": batch_size, "lang": "en", "device": device.type}
-    checkpoint = train(pairs, run, "pretrained", dev=False, settings=settings, resume=True, **options).checkpoint
+    options = {
+        "epochs": part.epochs,
+        "batch_size": batch_size,
+        "lang": "en",
+        "device": device.type,
+    }
+    checkpoint = train(
+        pairs, run, "pretrained", dev=False, settings=settings, resume=True, **options
+    ).checkpoint
     for parameter in checkpoint.model.parameters():
         if parameter.requires_grad:
             parameter.data = parameter.data.half()
     checkpoint.save(out)
 
 # %% ../../nbs/recipes/840_default_model.ipynb #515c1d46
-def _build(part: Part, data: Path, out: Path, size: float, device: torch.device) -> None:
+def _build(
+    part: Part, data: Path, out: Path, size: float, device: torch.device
+) -> None:
     if part.critic:
         pairs = generator_pairs(data, drawn=(data / "drawn").is_dir())
         _train_generator(part, pairs.sample(fraction=size, seed=0), out, device)
     else:
         pairs = critic_pairs(data).sample(fraction=size, seed=0)
         batch_size = 128 if device.type == "cuda" else 32
-        train_critic(pairs, out, part.backbone, part.rank, part.epochs, batch_size, part.learning_rate, device)
+        train_critic(
+            pairs,
+            out,
+            part.backbone,
+            part.rank,
+            part.epochs,
+            batch_size,
+            part.learning_rate,
+            device,
+        )
 
 
 def rebuild(

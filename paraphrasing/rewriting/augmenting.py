@@ -5,13 +5,14 @@
 # %% auto #0
 __all__ = ['augment']
 
-# %% ../../nbs/rewriting/690_augmenting.ipynb #d5104154
+# %% ../../nbs/rewriting/690_augmenting.ipynb #f0a2c295
 import math
 import os
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Generator, Iterator
 from contextlib import closing, nullcontext
+from functools import partial
 from itertools import zip_longest
 from pathlib import Path
 from typing import Any
@@ -22,64 +23,27 @@ from ..common.errors import InputError, check_range, note
 from ..common.files import check_apart
 from ..common.layouts import Dialect
 from ..common.progress import progress
-from ..common.tables import LINE, OpenTable, Table, is_headerless, note_rows, open_table, require_column
+from paraphrasing.common.tables import (
+    Table,
+    note_rows,
+    open_table,
+)
 from ..common.text import fold
-from ..common.writing import FORMULA, check_length, check_writable, table_file
-from .growing import ADDED, Growth, grown_frames, grown_pandas, write_grown
+from paraphrasing.common.writing import (
+    FORMULA,
+    check_length,
+    table_file,
+)
+from paraphrasing.rewriting.growing import (
+    Growth,
+    grown_frames,
+    grown_pandas,
+    write_grown,
+)
 from .paraphraser import MAX_N, Paraphraser, loaded
+from .survey import Survey
 
-# %% ../../nbs/rewriting/690_augmenting.ipynb #9fb51870
-class _Survey:
-    def __init__(self, table: OpenTable, chosen: list[str], out: Path | None) -> None:
-        self.table = table
-        self.columns: list[str] = []  # Of the texts, and perhaps of the classes
-        self.sizes = Counter[str]()
-        self.seen = set[int]()
-        self._filled: dict[str, bool] = {}  # Whether each column has any content
-        self._headerless = False
-        for chunk in table.chunks():
-            self.columns = self.columns or [require_column(chunk, name, table.source) for name in chosen]
-            self._note_columns(chunk)
-            if out:
-                check_writable(chunk, out)
-            for text, group in self.rows(chunk):
-                self.sizes[group] += 1
-                self.seen.add(hash(fold(text)))
-        if not self.sizes:
-            raise InputError(f"{table.name} has no rows.")
-        if len(set(self.columns)) < len(chosen):
-            raise InputError("--column and --label must be different columns.")
-        if out:
-            check_writable(pl.DataFrame(), out, table.header[: len(self.names)])
-
-    def _note_columns(self, chunk: pl.DataFrame) -> None:
-        if taken := set(ADDED) & set(chunk.columns):
-            raise InputError(f"{self.table.name} already has a column {min(taken)!r}. Give the original, or rename it.")
-        self._headerless = is_headerless(chunk)
-        for column in chunk.drop(LINE).iter_columns():
-            filled = (column != "").any() if column.dtype == pl.String else column.is_not_null().any()
-            self._filled[column.name] = self._filled.get(column.name, False) or filled
-
-    @property
-    def names(self) -> list[str]:
-        "The columns, but for the last ones if a spreadsheet left them with no name and nothing in them."
-        names = list(self._filled)
-        for written in reversed(self.table.header):
-            if self._filled[names[-1]] or names[-1] in self.columns or written.strip() and not self._headerless:
-                break
-            names.pop()
-        return names
-
-    def rows(self, chunk: pl.DataFrame) -> list[tuple[str, str]]:
-        "The text and the class of each row."
-        missing = pl.Series([None] * len(chunk))
-        text, *label = (chunk.get_column(name, default=missing) for name in self.columns)
-        if text.dtype not in (pl.String, pl.Categorical, pl.Enum) and text.null_count() < len(text):
-            raise InputError(f"The column {text.name!r} holds {text.dtype}, not text. Choose another --column.")
-        groups = [str(value).strip() for value in label[0].to_list()] if label else [""] * len(chunk)
-        return list(zip(text.cast(str).fill_null(""), groups, strict=True))
-
-# %% ../../nbs/rewriting/690_augmenting.ipynb #e41904a1
+# %% ../../nbs/rewriting/690_augmenting.ipynb #feedd0c4
 _Paraphrase = Callable[[list[str]], list[list[str]]]
 _SPARE = 2  # rows asked for each one wanted, since some have no new paraphrase
 
@@ -94,40 +58,57 @@ def _wanted(fill: int | str | None, sizes: Counter[str], n: int) -> dict[str, in
     return {group: max(0, goal - size) for group, size in sizes.items()}
 
 
-def _by_rank(members: list[int], found: dict[int, list[str]]) -> Iterator[tuple[int, str]]:
+def _by_rank(
+    members: list[int], found: dict[int, list[str]]
+) -> Iterator[tuple[int, str]]:
     "Each row's first paraphrase, then each row's second, and so on."
-    for rank in zip_longest(*(found.get(i, ()) for i in members)):
-        yield from ((i, text) for i, text in zip(members, rank, strict=True) if text is not None)
+    for rank in zip_longest(*(found.get(row, ()) for row in members)):
+        for row, text in zip(members, rank, strict=True):
+            if text is not None:
+                yield row, text
 
 
+def _became_formula(source: str, text: str) -> bool:
+    return bool(re.match(FORMULA, text)) and not re.match(FORMULA, source)
+
+# %% ../../nbs/rewriting/690_augmenting.ipynb #e0643fe0
 def _new_texts(
-    rows: list[tuple[str, str]], survey: _Survey, wanted: dict[str, int], paraphrase: _Paraphrase
+    rows: list[tuple[str, str]],
+    survey: Survey,
+    wanted: dict[str, int],
+    paraphrase: _Paraphrase,
 ) -> list[list[str]]:
-    "The paraphrases to add for each of `rows`. Counts them off `wanted`, and the rows off the `survey`."
-    members = defaultdict[str, list[int]](list)
-    for i, (_, group) in enumerate(rows):
-        members[group].append(i)
-    shares = {group: math.ceil(wanted[group] * len(own) / survey.sizes[group]) for group, own in members.items()}
-    asked = [i for group, own in members.items() for i in own[: _SPARE * shares[group]]]
-    found = dict(zip(asked, paraphrase([rows[i][0] for i in asked]), strict=True))
+    "The paraphrases to add for each of `rows`, counted off `wanted` and `survey`."
+    classes = defaultdict[str, list[int]](list)
+    for row, (_, label) in enumerate(rows):
+        classes[label].append(row)
+    shares, asked = {}, []
+    for label, members in classes.items():
+        shares[label] = math.ceil(wanted[label] * len(members) / survey.sizes[label])
+        asked += members[: _SPARE * shares[label]]
+    found = dict(zip(asked, paraphrase([rows[row][0] for row in asked]), strict=True))
+
     new: list[list[str]] = [[] for _ in rows]
-    for group, own in members.items():
-        survey.sizes[group] -= len(own)
-        goal = wanted[group] - shares[group]
-        for i, text in _by_rank(own, found):
-            became_formula = re.match(FORMULA, text) and not re.match(FORMULA, rows[i][0])
-            if wanted[group] > goal and hash(fold(text)) not in survey.seen and not became_formula:
-                survey.seen.add(hash(fold(text)))
-                wanted[group] -= 1
-                new[i].append(text)
+    for label, members in classes.items():
+        survey.sizes[label] -= len(members)
+        left_for_later = wanted[label] - shares[label]
+        for row, text in _by_rank(members, found):
+            key = hash(fold(text))
+            is_usable = key not in survey.seen and not _became_formula(
+                rows[row][0], text
+            )
+            if is_usable and wanted[label] > left_for_later:
+                survey.seen.add(key)
+                wanted[label] -= 1
+                new[row].append(text)
     return new
 
-# %% ../../nbs/rewriting/690_augmenting.ipynb #b10b32fd
+# %% ../../nbs/rewriting/690_augmenting.ipynb #7248b3c2
 _BATCH = 256  # rows
 
 
 def _all_new_texts(
-    survey: _Survey, wanted: dict[str, int], paraphrase: _Paraphrase
+    survey: Survey, wanted: dict[str, int], paraphrase: _Paraphrase
 ) -> Generator[list[str], None, None]:
     total = survey.sizes.total()
     with progress(total, "rows") as show:
@@ -136,15 +117,15 @@ def _all_new_texts(
                 yield from _new_texts(survey.rows(batch), survey, wanted, paraphrase)
                 show(total - survey.sizes.total())
 
-# %% ../../nbs/rewriting/690_augmenting.ipynb #d4e90671
+# %% ../../nbs/rewriting/690_augmenting.ipynb #ff54bca7
 def augment(
     table: Table,  # A CSV, TSV, JSONL, Parquet or .xlsx file, or a data frame
     column: str = "text",  # By name, or by number from 1
-    out: str | os.PathLike[str] | None = None,  # A file to write; without one, a data frame is returned
+    out: str | os.PathLike[str] | None = None,  # Without one, returns a data frame
     label: str | None = None,  # The column of classes
     n: int = 3,  # The most new rows for each row
     *,
-    fill: int | str | None = None,  # Add only what brings each class up to this many rows, or to the "largest"
+    fill: int | str | None = None,  # Only fill each class to this size, or "largest"
     model: Paraphraser | str | os.PathLike[str] | None = None,
     device: str = "auto",
     reading: Dialect | None = None,
@@ -163,19 +144,23 @@ def augment(
         table_file(path, overwrite) if path else nullcontext() as stream,
         open_table(table, headers, reading) as opened,
     ):
-        survey = _Survey(opened, chosen, path)
+        survey = Survey(opened, chosen, path)
         wanted = _wanted(fill, survey.sizes, n)
-        total, asked = survey.sizes.total(), sum(wanted.values())
+        total = survey.sizes.total()
+        asked = sum(wanted.values())
         if path:
             check_length(total + asked, path)
         note_rows(table, survey.columns, total)
-        paraphraser = loaded(model, device)
-        with closing(_all_new_texts(survey, wanted, lambda texts: paraphraser(texts, n, quiet=True, **options))) as new:
+        paraphrase = partial(loaded(model, device), n=n, quiet=True, **options)
+        with closing(_all_new_texts(survey, wanted, paraphrase)) as new:
             growth = Growth(opened, survey.names, survey.columns[0], new)
+            grown = None
             if path:
                 write_grown(growth, stream, path)
-                grown = None
+            elif hasattr(table, "iloc"):
+                grown = grown_pandas(growth)
             else:
-                grown = grown_pandas(growth) if hasattr(table, "iloc") else pl.concat(grown_frames(growth))
-    note(f"Added {asked - sum(wanted.values()):,} rows to {total:,}, of the {asked:,} asked for.")
+                grown = pl.concat(grown_frames(growth))
+    added = asked - sum(wanted.values())
+    note(f"Added {added:,} rows to {total:,}, of the {asked:,} asked for.")
     return grown

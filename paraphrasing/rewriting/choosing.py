@@ -33,6 +33,8 @@ def choose(
     chosen = list[Paraphrase]()
     for candidate in passed:
         others = [source, *(taken.text for taken in chosen)]
-        if len(chosen) < n and all(word_distance(candidate.text, other) >= gap for other in others):
+        if len(chosen) < n and all(
+            word_distance(candidate.text, other) >= gap for other in others
+        ):
             chosen.append(candidate)
     return chosen or passed[:1]

@@ -27,14 +27,22 @@ from ..generation.encoders import pad
 
 # %% ../../nbs/rewriting/640_critic.ipynb #07c47694
 LABELS = ("ok", "odd", "off", "wrong")
-_NEAREST = ("entailment", "entailment", "neutral", "contradiction")  # to each of `LABELS`
+_NEAREST = (
+    "entailment",
+    "entailment",
+    "neutral",
+    "contradiction",
+)  # to each of `LABELS`
 
 
 def _four_way_head(backbone: Any) -> nn.Linear:
     known = {label.lower(): row for label, row in backbone.config.label2id.items()}
     old = getattr(backbone, "classifier", None)
     if not isinstance(old, nn.Linear) or not known.keys() >= set(_NEAREST):
-        raise InputError("A critic's backbone must be a three-way entailment model such as DeBERTa or BERT.")
+        raise InputError(
+            "A critic's backbone must be a three-way entailment model such as DeBERTa"
+            " or BERT."
+        )
     rows = [known[label] for label in _NEAREST]
     head = nn.Linear(old.in_features, len(LABELS))
     head.load_state_dict({"weight": old.weight[rows], "bias": old.bias[rows]})
@@ -46,7 +54,9 @@ def _near_positions_only(attention: Any, arguments: Any, options: Any) -> Any:
     farthest = len(table) // 2
     reach = min(arguments[0].shape[1], farthest)
     attention.pos_ebd_size = reach
-    return arguments, options | {"rel_embeddings": table[farthest - reach : farthest + reach]}
+    return arguments, options | {
+        "rel_embeddings": table[farthest - reach : farthest + reach]
+    }
 
 
 def _trim_positions(backbone: Any) -> None:
@@ -56,7 +66,7 @@ def _trim_positions(backbone: Any) -> None:
 
 # %% ../../nbs/rewriting/640_critic.ipynb #67a5563f
 def by_length(lengths: Sequence[int], most_tokens: int) -> Iterator[list[int]]:
-    "Positions in `lengths`, shortest first, in batches that hold at most `most_tokens` once padded."
+    "Positions in `lengths`, shortest first, in batches of at most `most_tokens`."
     batch = list[int]()
     for i in sorted(range(len(lengths)), key=lengths.__getitem__):
         if batch and (len(batch) + 1) * lengths[i] > most_tokens:
@@ -78,7 +88,8 @@ class Critic(nn.Module):
         self,
         backbone: str,  # An entailment model, on the hub or in a folder
         rank: int = 16,  # Of the adapters
-        revision: str | None = None,  # The backbone's commit on the hub; by default the current one
+        revision: str
+        | None = None,  # The backbone's commit on the hub; by default the current one
     ) -> None:
         super().__init__()
         revision = revision or revision_of(backbone)
@@ -97,15 +108,19 @@ class Critic(nn.Module):
 
     def state_dict(self, *args: Any, **options: Any) -> Any:
         "The trained parts only."
-        return {name: p.detach() for name, p in self.named_parameters() if p.requires_grad}
+        return {
+            name: p.detach() for name, p in self.named_parameters() if p.requires_grad
+        }
 
     def forward(self, encodings: Sequence[Any]) -> Tensor:
-        "Log-probabilities of the labels, [pairs, 4], for pairs that `tokenizer` has encoded."
+        "Log-probabilities of the labels, [pairs, 4], for encoded pairs."
         device = self.head.weight.device
         ids, mask, _ = pad([encoding.ids for encoding in encodings], device)
         sides = pad([encoding.type_ids for encoding in encodings], device).ids
         with attention_for_any_shape():
-            pooled = self.backbone(input_ids=ids, attention_mask=mask.long(), token_type_ids=sides).logits
+            pooled = self.backbone(
+                input_ids=ids, attention_mask=mask.long(), token_type_ids=sides
+            ).logits
         return torch.log_softmax(self.head(pooled.float()).float(), 1)
 
     @torch.inference_mode()
@@ -114,7 +129,9 @@ class Critic(nn.Module):
         self.eval()
         encodings = self.tokenizer.encode_batch_fast(list(pairs))
         chances = torch.zeros(len(pairs), len(LABELS))
-        for batch in by_length(list(map(len, encodings)), 60_000 if self.head.weight.is_cuda else 1000):
+        for batch in by_length(
+            list(map(len, encodings)), 60_000 if self.head.weight.is_cuda else 1000
+        ):
             chances[batch] = self([encodings[i] for i in batch]).exp().cpu()
         return chances
 
@@ -122,12 +139,19 @@ class Critic(nn.Module):
         "Write the trained parts into `folder`, in half precision."
         folder.mkdir(parents=True, exist_ok=True)
         with replacing_files(folder) as new:
-            save_tensors(new / "model.safetensors", {name: part.half() for name, part in self.state_dict().items()})
-            write_file(new / "config.json", json.dumps({"format_version": FORMAT_VERSION} | self.config, indent=2))
+            save_tensors(
+                new / "model.safetensors",
+                {name: part.half() for name, part in self.state_dict().items()},
+            )
+            write_file(
+                new / "config.json",
+                json.dumps({"format_version": FORMAT_VERSION} | self.config, indent=2),
+            )
 
 # %% ../../nbs/rewriting/640_critic.ipynb #d543dc0a
 def load_critic(
-    name: str | os.PathLike[str],  # "small", "large", or a folder that `Critic.save` wrote
+    name: str
+    | os.PathLike[str],  # "small", "large", or a folder that `Critic.save` wrote
     device: torch.device | str = "cpu",
     exact: bool = False,  # Keep full precision
 ) -> Critic:
@@ -137,14 +161,25 @@ def load_critic(
     try:
         config = json.loads((folder / "config.json").read_bytes())
         if config.pop("format_version") > FORMAT_VERSION:
-            raise InputError(f"{folder} holds a critic of a newer format. Upgrade paraphrasing.")
+            raise InputError(
+                f"{folder} holds a critic of a newer format. Upgrade paraphrasing."
+            )
         with torch.random.fork_rng([]):
             critic = Critic(**config)
         set_weights(critic, safetensors.torch.load_file(folder / "model.safetensors"))
     except InputError:
         raise
-    except (OSError, ValueError, KeyError, TypeError, safetensors.SafetensorError) as error:
-        raise InputError(f"{folder} is not a critic ({error!r}). Choose small, large or a critic's folder.") from None
+    except (
+        OSError,
+        ValueError,
+        KeyError,
+        TypeError,
+        safetensors.SafetensorError,
+    ) as error:
+        raise InputError(
+            f"{folder} is not a critic ({error!r}). Choose small,"
+            " large or a critic's folder."
+        ) from None
     critic.to(device)
     critic.backbone = merge_adapters(critic.backbone, exact, critic.reload)
     if critic.head.weight.is_cuda and not exact:

@@ -45,8 +45,14 @@ _STEP = 10_000  # rows grown at a time
 
 
 def _plan(new: Sequence[list[str]], done: int = 0) -> pl.DataFrame:
-    lines = [(row, text) for row, texts in enumerate(new, done + 1) for text in (None, *texts)]
-    plan = pl.DataFrame(lines, schema={"source_row": pl.Int64, "text": pl.String}, orient="row")
+    lines = [
+        (row, text)
+        for row, texts in enumerate(new, done + 1)
+        for text in (None, *texts)
+    ]
+    plan = pl.DataFrame(
+        lines, schema={"source_row": pl.Int64, "text": pl.String}, orient="row"
+    )
     return plan.with_columns(augmented=pl.col("text").is_not_null())
 
 
@@ -57,7 +63,9 @@ def grown_frames(growth: Growth) -> Iterator[pl.DataFrame]:
         for rows in chunk.iter_slices(_STEP):
             plan = _plan(list(islice(growth.new, len(rows))), done)
             copies = rows[growth.names][plan["source_row"] - done - 1]
-            texts = plan["text"].zip_with(plan["augmented"], copies[growth.column].cast(pl.String))
+            texts = plan["text"].zip_with(
+                plan["augmented"], copies[growth.column].cast(pl.String)
+            )
             if copies[growth.column].dtype == pl.Categorical:
                 texts = texts.cast(pl.Categorical)
             yield copies.with_columns(texts.alias(growth.column), *plan[ADDED])
@@ -67,16 +75,22 @@ def grown_frames(growth: Growth) -> Iterator[pl.DataFrame]:
 def grown_pandas(growth: Growth) -> Any:
     "The grown table, when it is a pandas frame, with its own types."
     plan = _plan(list(growth.new))
-    grown = growth.table.source.iloc[plan["source_row"].to_numpy() - 1].reset_index(drop=True)
+    grown = growth.table.source.iloc[plan["source_row"].to_numpy() - 1].reset_index(
+        drop=True
+    )
     position = growth.names.index(growth.column)
     texts = grown.iloc[:, position]
     texts = texts.astype(object) if texts.dtype == "category" else texts
-    grown.isetitem(position, texts.mask(plan["augmented"].to_numpy(), plan["text"].to_numpy()))
+    grown.isetitem(
+        position, texts.mask(plan["augmented"].to_numpy(), plan["text"].to_numpy())
+    )
     return grown.assign(**{name: plan[name].to_numpy() for name in ADDED})
 
 # %% ../../nbs/rewriting/680_growing.ipynb #d46f3560
 def _grown_records(growth: Growth) -> Iterator[dict[str, Any]]:
-    for row, ((_, record), texts) in enumerate(zip(growth.table.records(), growth.new, strict=True), 1):
+    for row, ((_, record), texts) in enumerate(
+        zip(growth.table.records(), growth.new, strict=True), 1
+    ):
         named = dict(zip(distinct(map(str, record)), record.values(), strict=True))
         yield named | {"source_row": row, "augmented": False}
         for text in texts:
@@ -93,12 +107,19 @@ def _copy_parquet(growth: Growth, stream: Any) -> None:
     grown = original.take(plan["source_row"].to_numpy() - 1)
     old = grown[growth.column].to_pylist()
     texts = [
-        new if augmented else text for text, new, augmented in zip(old, plan["text"], plan["augmented"], strict=True)
+        new if augmented else text
+        for text, new, augmented in zip(
+            old, plan["text"], plan["augmented"], strict=True
+        )
     ]
     field = grown.field(growth.column)
-    if pa.types.is_dictionary(field.type):  # its indices may be too narrow for the new texts
+    if pa.types.is_dictionary(
+        field.type
+    ):  # its indices may be too narrow for the new texts
         field = field.with_type(pa.dictionary(pa.int32(), field.type.value_type))
-    grown = grown.set_column(grown.schema.get_field_index(field.name), field, pa.array(texts, field.type))
+    grown = grown.set_column(
+        grown.schema.get_field_index(field.name), field, pa.array(texts, field.type)
+    )
     for name in ADDED:
         grown = grown.append_column(name, plan[name].to_arrow())
     pq.write_table(grown, stream)
@@ -111,9 +132,21 @@ def write_grown(growth: Growth, stream: Any, path: Path) -> None:
         _copy_parquet(growth, stream)
     elif table.has_records and suffix == ".jsonl":
         for record in _grown_records(growth):
-            stream.write(f"{json.dumps(plain(record), ensure_ascii=False, default=str)}\n".encode())
+            stream.write(
+                json.dumps(plain(record), ensure_ascii=False, default=str).encode()
+                + b"\n"
+            )
     elif table.has_records and suffix == ".xlsx":
-        rows = ([plain(record.get(name)) for name in (*growth.names, *ADDED)] for record in _grown_records(growth))
+        rows = (
+            [plain(record.get(name)) for name in (*growth.names, *ADDED)]
+            for record in _grown_records(growth)
+        )
         write_workbook(growth.header, rows, stream)
     else:
-        write_frames(grown_frames(growth), growth.header, stream, suffix, inert=table.format != "cells")
+        write_frames(
+            grown_frames(growth),
+            growth.header,
+            stream,
+            suffix,
+            inert=table.format != "cells",
+        )

@@ -47,7 +47,9 @@ def same_names(source: str, text: str, lexicon: Lexicon) -> bool:
     "No name is lost, and none is invented."
     spaced = f" {' '.join(words(text))} "
     lost = [name for name in _names(source, lexicon) if f" {name} " not in spaced]
-    invented = {word for name in _names(text, lexicon) for word in name.split()} - set(words(source))
+    invented = {word for name in _names(text, lexicon) for word in name.split()} - set(
+        words(source)
+    )
     return not lost and not invented and _whole_characters(source, text)
 
 # %% ../../nbs/rewriting/610_guards.ipynb #1b284e56
@@ -58,7 +60,9 @@ def keeps_unknown_words(source: str, text: str, lexicon: Lexicon) -> bool:
 
 def same_mood(source: str, text: str, lexicon: Lexicon) -> bool:
     "A question stays a question, and a statement a statement."
-    return any(mark in source for mark in "?؟？") == any(mark in text for mark in "?؟？")
+    return any(mark in source for mark in "?؟？") == any(
+        mark in text for mark in "?؟？"
+    )
 
 # %% ../../nbs/rewriting/610_guards.ipynb #d53ba787
 QUOTATION = re.compile(
@@ -68,7 +72,10 @@ QUOTATION = re.compile(
 
 
 def _quoted(text: str) -> set[str]:
-    return {" ".join(quotation[1:-1].split()).rstrip(",.") for quotation in QUOTATION.findall(text)}
+    return {
+        " ".join(quotation[1:-1].split()).rstrip(",.")
+        for quotation in QUOTATION.findall(text)
+    }
 
 
 def _left_open(text: str) -> set[str]:
@@ -93,14 +100,21 @@ _MEASURE = re.compile(rf"({_NUMBER})[\s-]?({_UNIT})", re.IGNORECASE)
 
 def _measures(text: str) -> set[tuple[str, str]]:
     found = _MEASURE.findall(text)
-    return {(number, re.sub(r"per ?cent", "%", unit.lower().replace(".", ""))) for number, unit in found}
+    return {
+        (number, re.sub(r"per ?cent", "%", unit.lower().replace(".", "")))
+        for number, unit in found
+    }
 
 
 def same_numbers(source: str, text: str, lexicon: Lexicon) -> bool:
     "No number is lost, changed or added, and each keeps its unit."
     before, after = _measures(source), _measures(text)
-    same_units = before <= after and {unit for _, unit in after} <= {unit for _, unit in before}
-    return same_units and set(re.findall(_NUMBER, source)) == set(re.findall(_NUMBER, text))
+    same_units = before <= after and {unit for _, unit in after} <= {
+        unit for _, unit in before
+    }
+    return same_units and set(re.findall(_NUMBER, source)) == set(
+        re.findall(_NUMBER, text)
+    )
 
 # %% ../../nbs/rewriting/610_guards.ipynb #e5988f76
 def _repeats(text: str) -> int:
@@ -132,6 +146,11 @@ def keeps(source: str, text: str, phrases: Sequence[str]) -> bool:
 
 
 def _occurrences(phrase: str, text: str) -> list[str]:
-    hits = re.findall(re.escape(" ".join(phrase.split())), " ".join(text.split()), re.IGNORECASE)
-    whole_words = f" {' '.join(words(phrase))} " in f" {' '.join(words(text))} " or not words(phrase)
+    hits = re.findall(
+        re.escape(" ".join(phrase.split())), " ".join(text.split()), re.IGNORECASE
+    )
+    whole_words = (
+        f" {' '.join(words(phrase))} " in f" {' '.join(words(text))} "
+        or not words(phrase)
+    )
     return hits if whole_words else []

@@ -13,7 +13,8 @@ from ..common.text import words
 from ..generation.lexicon import Lexicon
 
 # %% ../../nbs/rewriting/617_language.ipynb #0bcf3b8b
-ODDS_AGAINST_ENGLISH = 10  # short English commands reach about 6; nearly all French, German or Spanish is above it
+# Short English commands reach about 6; nearly all French or Spanish is above 10.
+ODDS_AGAINST_ENGLISH = 10
 
 
 @cache
@@ -30,7 +31,9 @@ def _without_names(text: str) -> str:
 
 def is_english(text: str, lexicon: Lexicon) -> bool:
     "Whether `text` may be English, given the `lexicon` of an English model."
-    if all(word in lexicon.counts for word in words(_without_names(text)) if word.isalpha()):
+    if all(
+        word in lexicon.counts for word in words(_without_names(text)) if word.isalpha()
+    ):
         return True
     chances = dict(_identifier().rank(text))
     return bool(max(chances.values()) < ODDS_AGAINST_ENGLISH * chances["en"])

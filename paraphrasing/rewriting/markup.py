@@ -54,8 +54,14 @@ class Masked(NamedTuple):
         return pattern.sub(lambda hit: spans[hit[0].lower()], output)
 
 # %% ../../nbs/rewriting/605_markup.ipynb #239828b5
-def _can_stand_for_itself(slot: str | None, text: str, pattern: "regex.Pattern[str]") -> bool:
-    if not slot or pattern.search(slot) or not regex.fullmatch(r"\w(?:[\w ]*\w)?", slot):
+def _can_stand_for_itself(
+    slot: str | None, text: str, pattern: "regex.Pattern[str]"
+) -> bool:
+    if (
+        not slot
+        or pattern.search(slot)
+        or not regex.fullmatch(r"\w(?:[\w ]*\w)?", slot)
+    ):
         return False
     return text.lower().count(slot.lower()) == 1
 

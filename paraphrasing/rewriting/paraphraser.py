@@ -18,7 +18,14 @@ from ..generation.checkpoints import Checkpoint
 from ..generation.sampling import MAX_DRAWS, Draw, Sampling, draw
 from .guards import keeps
 from .pieces import Piece, take_apart
-from .pipeline import DRAWS_PER_PARAPHRASE, STRICTNESS, Request, Results, by_consensus, by_critic
+from paraphrasing.rewriting.pipeline import (
+    DRAWS_PER_PARAPHRASE,
+    STRICTNESS,
+    Request,
+    Results,
+    by_consensus,
+    by_critic,
+)
 from .ranking import Paraphrase, check_guards
 from .shortfall import Shortfall
 from .sources import all_sources, as_text
@@ -46,7 +53,9 @@ def _fits(piece: Piece, checkpoint: Checkpoint) -> bool:
     return len(ids) <= checkpoint.preset.max_tokens
 
 
-def _paraphrase_pieces(paraphraser: "Paraphraser", pieces: Sequence[Piece], request: Request) -> Results:
+def _paraphrase_pieces(
+    paraphraser: "Paraphraser", pieces: Sequence[Piece], request: Request
+) -> Results:
     distinct = {piece.source: piece for piece in pieces if piece.prompt}.values()
     pieces = [piece for piece in distinct if _fits(piece, paraphraser.checkpoint)]
     found = Results()
@@ -59,7 +68,12 @@ def _paraphrase_pieces(paraphraser: "Paraphraser", pieces: Sequence[Piece], requ
     return found
 
 
-def _ranked(paraphraser: "Paraphraser", texts: Iterable[str], request: Request, shortfall: Shortfall) -> Scored:
+def _ranked(
+    paraphraser: "Paraphraser",
+    texts: Iterable[str],
+    request: Request,
+    shortfall: Shortfall,
+) -> Scored:
     for chunk in _chunks(texts, paraphraser.chunk):
         parted = [take_apart(source, paraphraser.checkpoint) for source in chunk]
         pieces = [piece for text in parted for piece in text.pieces]
@@ -72,10 +86,22 @@ def _ranked(paraphraser: "Paraphraser", texts: Iterable[str], request: Request, 
                     shortfall.left_alone(_too_long(paraphraser.checkpoint))
             joined = text.joined([found.get(piece.source, []) for piece in text.pieces])
             paraphrases = [Paraphrase(*whole) for whole in joined]
-            yield source, [whole for whole in paraphrases if keeps(source, whole.text, request.keep)]
+            yield (
+                source,
+                [
+                    whole
+                    for whole in paraphrases
+                    if keeps(source, whole.text, request.keep)
+                ],
+            )
 
 # %% ../../nbs/rewriting/670_paraphraser.ipynb #f9cb3dca
-def _raw(paraphraser: "Paraphraser", texts: Iterable[str], request: Request, shortfall: Shortfall) -> Scored:
+def _raw(
+    paraphraser: "Paraphraser",
+    texts: Iterable[str],
+    request: Request,
+    shortfall: Shortfall,
+) -> Scored:
     for source, drawn in paraphraser.draw(texts, request.n, request.sampling):
         if source.strip() and not drawn:
             shortfall.left_alone(_too_long(paraphraser.checkpoint))
@@ -86,7 +112,11 @@ def _confident(source: str, found: list[Paraphrase], least: float) -> list[Parap
     from paraphrasing.evaluation.protocol import confidences  # it loads slowly
 
     scores = confidences(source, [paraphrase.text for paraphrase in found])
-    return [paraphrase for paraphrase, score in zip(found, scores, strict=True) if score >= least]
+    return [
+        paraphrase
+        for paraphrase, score in zip(found, scores, strict=True)
+        if score >= least
+    ]
 
 # %% ../../nbs/rewriting/670_paraphraser.ipynb #1a15c5e9
 MAX_N = MAX_DRAWS // DRAWS_PER_PARAPHRASE
@@ -98,11 +128,18 @@ def _check(request: Request, raw: bool, min_confidence: float) -> None:
     check_range("--draws", request.draws, 1, MAX_DRAWS)
     check_range("--strictness", request.strictness, 0, 1)
     if raw and (request.keep or request.draws):
-        raise InputError("Raw draws come as they are, so they take neither --keep nor --draws.")
+        raise InputError(
+            "Raw draws come as they are, so they take neither --keep nor --draws."
+        )
 
 
 def _scored(
-    paraphraser: "Paraphraser", texts: Iterable[str], request: Request, raw: bool, min_confidence: float, quiet: bool
+    paraphraser: "Paraphraser",
+    texts: Iterable[str],
+    request: Request,
+    raw: bool,
+    min_confidence: float,
+    quiet: bool,
 ) -> Scored:
     _check(request, raw, min_confidence)
     shortfall = Shortfall(request.n)
@@ -146,10 +183,14 @@ class Paraphraser:
     ) -> Iterator[tuple[str, list[Draw]]]:
         "Each text with its `n` raw draws, as in the paper: unranked and unguarded."
         for chunk in _chunks(texts, self.chunk):
-            yield from zip(chunk, draw(self.fast, chunk, n, sampling or Sampling()), strict=True)
+            yield from zip(
+                chunk, draw(self.fast, chunk, n, sampling or Sampling()), strict=True
+            )
 
     @classmethod
-    def load(cls, model: str | os.PathLike[str] | None = None, device: str = "auto") -> "Paraphraser":
+    def load(
+        cls, model: str | os.PathLike[str] | None = None, device: str = "auto"
+    ) -> "Paraphraser":
         "Open the checkpoint in the folder `model`, or the shipped `default` or `fast`."
         place = pick_device(device)
         checkpoint = Checkpoint.load("default" if model is None else model)
@@ -171,7 +212,9 @@ class Paraphraser:
         "Each text with its paraphrases and their scores, best first."
         if strictness is not None and (raw or not self.checkpoint.preset.critic):
             unjudged = "raw draws are not judged" if raw else "this model has none"
-            raise InputError(f"--strictness moves the critic's bar, and {unjudged}. Leave it out.")
+            raise InputError(
+                f"--strictness moves the critic's bar, and {unjudged}. Leave it out."
+            )
         request = Request(
             n=n,
             keep=[keep] if isinstance(keep, str) else keep,
@@ -185,12 +228,18 @@ class Paraphraser:
     @overload
     def __call__(self, texts: str, n: int = 5, **options: Any) -> list[str]: ...
     @overload
-    def __call__(self, texts: Iterable[str], n: int = 5, **options: Any) -> list[list[str]]: ...
-    def __call__(self, texts: Iterable[str], n: int = 5, **options: Any) -> list[str] | list[list[str]]:
+    def __call__(
+        self, texts: Iterable[str], n: int = 5, **options: Any
+    ) -> list[list[str]]: ...
+    def __call__(
+        self, texts: Iterable[str], n: int = 5, **options: Any
+    ) -> list[str] | list[list[str]]:
         """Up to `n` paraphrases of a text, or a list for each of many.
 
         `options` are those of `scored` and of `Sampling`."""
-        for_scored = {name: options.pop(name) for name in _OPTIONS_OF_SCORED if name in options}
+        for_scored = {
+            name: options.pop(name) for name in _OPTIONS_OF_SCORED if name in options
+        }
         sampling = Sampling(**options)
         sources = all_sources(texts)
         results = []
@@ -202,7 +251,9 @@ class Paraphraser:
         return results[0] if isinstance(texts, str) else results
 
 # %% ../../nbs/rewriting/670_paraphraser.ipynb #3d75dc44
-def loaded(model: Paraphraser | str | os.PathLike[str] | None, device: str) -> Paraphraser:
+def loaded(
+    model: Paraphraser | str | os.PathLike[str] | None, device: str
+) -> Paraphraser:
     "`model` itself if it is a `Paraphraser`, or else the one that it names."
     return model if isinstance(model, Paraphraser) else Paraphraser.load(model, device)
 

@@ -17,7 +17,13 @@ from ..generation.checkpoints import Checkpoint
 from .guards import QUOTATION
 from .language import is_english
 from .markup import MARKUP, MARKUP_OR_FOREIGN, Masked, mask
-from .typography import Case, case_of, made_plain, plain_characters, set_like
+from paraphrasing.rewriting.typography import (
+    Case,
+    case_of,
+    made_plain,
+    plain_characters,
+    set_like,
+)
 
 # %% ../../nbs/rewriting/620_pieces.ipynb #e6677d9e
 STEPS = ("sentences", "markup", "language", "case")
@@ -56,7 +62,9 @@ def _piece(sentence: str, checkpoint: Checkpoint) -> Piece:
     prose = MARKUP.sub("", masked.text) if masked.spans else text
     if "language" in guards and _has_letters(MARKUP.sub("", text)):
         in_latin_letters = _has_letters(prose)
-        if not in_latin_letters or not is_english(prose.lower() if prose.isupper() else prose, lexicon):
+        if not in_latin_letters or not is_english(
+            prose.lower() if prose.isupper() else prose, lexicon
+        ):
             return Piece(sentence, masked, "", foreign=True)
     if not _has_letters(QUOTATION.sub("", prose) if "quotes" in guards else prose):
         return Piece(sentence, masked, "")
@@ -72,7 +80,9 @@ def _blanked(text: str, guards: Sequence[str]) -> str:
     text = MARKUP.sub(lambda markup: "X" * len(markup[0]), text)
     if "quotes" not in guards:
         return text
-    return QUOTATION.sub(lambda quotation: regex.sub(r"[.!?](?=\s)", ",", quotation[0]), text)
+    return QUOTATION.sub(
+        lambda quotation: regex.sub(r"[.!?](?=\s)", ",", quotation[0]), text
+    )
 
 
 def _cut(text: str, guards: Sequence[str]) -> list[str]:
@@ -90,18 +100,24 @@ class Text(NamedTuple):
     layout: list[str]
     criticised: bool
 
-    def joined(self, found: Sequence[Sequence[tuple[str, float]]]) -> list[tuple[str, float]]:
-        "Paraphrases of the whole and their scores, best first, from those `found` for each piece."
+    def joined(
+        self, found: Sequence[Sequence[tuple[str, float]]]
+    ) -> list[tuple[str, float]]:
+        "Scored paraphrases of the whole, best first, from those of each piece."
         results = []
         for k in range(max(map(len, found), default=0)):
             text, scores = self.layout[0], []
-            for piece, paraphrases, after in zip(self.pieces, found, self.layout[1:], strict=True):
+            for piece, paraphrases, after in zip(
+                self.pieces, found, self.layout[1:], strict=True
+            ):
                 sentence = piece.source
                 if paraphrases:
                     sentence, score = paraphrases[k % len(paraphrases)]
                     scores.append(score)
                 text += sentence + after
-            results.append((text, min(scores) if self.criticised else sum(scores) / len(scores)))
+            results.append(
+                (text, min(scores) if self.criticised else sum(scores) / len(scores))
+            )
         return sorted(results, key=lambda result: -result[1])
 
 

@@ -20,7 +20,9 @@ from .guards import keeps
 from .pieces import Piece
 from .ranking import Paraphrase, rank, usable
 
-if TYPE_CHECKING:  # it imports transformers, which a model without a critic need not wait for
+if (
+    TYPE_CHECKING
+):  # it imports transformers, which a model without a critic need not wait for
     from paraphrasing.rewriting.critic import Critic
 
 # %% ../../nbs/rewriting/660_pipeline.ipynb #120915aa
@@ -61,7 +63,9 @@ CONSENSUS_DRAWS = 40
 WITNESSES = 24
 
 
-def by_consensus(checkpoint: Checkpoint, pieces: Sequence[Piece], request: Request) -> Results:
+def by_consensus(
+    checkpoint: Checkpoint, pieces: Sequence[Piece], request: Request
+) -> Results:
     "The paraphrases of each of `pieces`, ranked by how well the other draws agree."
     sampling = request.sampling
     draws = request.draws or max(CONSENSUS_DRAWS, DRAWS_PER_PARAPHRASE * request.n)
@@ -72,8 +76,12 @@ def by_consensus(checkpoint: Checkpoint, pieces: Sequence[Piece], request: Reque
     drawn = draw_plans(checkpoint, [piece.prompt for piece in pieces], plans)
     results = Results()
     for piece, candidates, witnesses in zip(pieces, *drawn, strict=True):
-        ranked = rank(checkpoint, piece.prompt, candidates, witnesses, sampling.rewording)
-        deliverable = [one for one in ranked if _is_deliverable(piece, one.text, request.keep)]
+        ranked = rank(
+            checkpoint, piece.prompt, candidates, witnesses, sampling.rewording
+        )
+        deliverable = [
+            one for one in ranked if _is_deliverable(piece, one.text, request.keep)
+        ]
         results[piece.source] = _finished(piece, deliverable[: request.most])
     return results
 
@@ -90,19 +98,27 @@ def draws_for(sentence: str, n: int) -> int:
     return max(usual, DRAWS_PER_PARAPHRASE * (n - 2))
 
 
-def _propose(checkpoint: Checkpoint, pieces: Sequence[Piece], request: Request) -> dict[str, list[Draw]]:
+def _propose(
+    checkpoint: Checkpoint, pieces: Sequence[Piece], request: Request
+) -> dict[str, list[Draw]]:
     by_draws = defaultdict[int, list[Piece]](list)
     for piece in pieces:
         by_draws[request.draws or draws_for(piece.prompt, request.n)].append(piece)
     drawn = dict[str, list[Draw]]()
     for draws, group in by_draws.items():
-        found = draw(checkpoint, [piece.prompt for piece in group], draws, request.sampling)
+        found = draw(
+            checkpoint, [piece.prompt for piece in group], draws, request.sampling
+        )
         drawn.update(zip((piece.source for piece in group), found, strict=True))
     return drawn
 
 # %% ../../nbs/rewriting/660_pipeline.ipynb #f7090c25
 def _one_round(
-    checkpoint: Checkpoint, critic: "Critic", pieces: Sequence[Piece], request: Request, scored: Results
+    checkpoint: Checkpoint,
+    critic: "Critic",
+    pieces: Sequence[Piece],
+    request: Request,
+    scored: Results,
 ) -> None:
     "Draw for `pieces`, and add the new candidates to `scored`."
     drawn = _propose(checkpoint, pieces, request)
@@ -110,26 +126,38 @@ def _one_round(
     for piece in pieces:
         known = {fold(one.text) for one in scored[piece.source]}
         for candidate in usable(checkpoint, piece.prompt, drawn[piece.source]):
-            if fold(candidate) not in known and _is_deliverable(piece, candidate, request.keep):
+            if fold(candidate) not in known and _is_deliverable(
+                piece, candidate, request.keep
+            ):
                 asked.append((piece, candidate))
     chances = critic.chances([(piece.prompt, candidate) for piece, candidate in asked])
-    for (piece, candidate), chance_of_ok in zip(asked, chances[:, 0].tolist(), strict=True):
+    for (piece, candidate), chance_of_ok in zip(
+        asked, chances[:, 0].tolist(), strict=True
+    ):
         scored[piece.source].append(Paraphrase(candidate, chance_of_ok))
 
 
-def by_critic(checkpoint: Checkpoint, critic: "Critic", pieces: Sequence[Piece], request: Request) -> Results:
+def by_critic(
+    checkpoint: Checkpoint, critic: "Critic", pieces: Sequence[Piece], request: Request
+) -> Results:
     "The paraphrases of each of `pieces` that `critic` accepts."
     scored: Results = {piece.source: [] for piece in pieces}
     if request.sampling.search == "auto":
-        request = request._replace(sampling=replace(request.sampling, search="sample", temperature=TEMPERATURE))
+        request = request._replace(
+            sampling=replace(request.sampling, search="sample", temperature=TEMPERATURE)
+        )
     sampling = request.sampling
     gap = gap_for(sampling.rewording)
 
     def chosen(piece: Piece) -> list[Paraphrase]:
-        return choose(piece.prompt, scored[piece.source], request.most, request.strictness, gap)
+        return choose(
+            piece.prompt, scored[piece.source], request.most, request.strictness, gap
+        )
 
     _one_round(checkpoint, critic, pieces, request, scored)
     unserved = [piece for piece in pieces if not chosen(piece)]
-    closer = replace(sampling, rewording=0.6 * sampling.rewording, seed=sampling.seed + 1)
+    closer = replace(
+        sampling, rewording=0.6 * sampling.rewording, seed=sampling.seed + 1
+    )
     _one_round(checkpoint, critic, unserved, request._replace(sampling=closer), scored)
     return {piece.source: _finished(piece, chosen(piece)) for piece in pieces}

@@ -21,10 +21,19 @@ from .pieces import STEPS
 # %% ../../nbs/rewriting/630_ranking.ipynb #0389dc09
 def _ngrams(text: str) -> set[tuple[str, ...]]:
     tokens = [*words(text), "."]
-    return {tuple(tokens[i : i + n]) for n in range(1, 5) for i in range(len(tokens) - n + 1)}
+    return {
+        tuple(tokens[i : i + n])
+        for n in range(1, 5)
+        for i in range(len(tokens) - n + 1)
+    }
 
 
-def consensus(source: str, candidates: Sequence[str], draws: Sequence[Draw], rewording: float = 0.5) -> list[float]:
+def consensus(
+    source: str,
+    candidates: Sequence[str],
+    draws: Sequence[Draw],
+    rewording: float = 0.5,
+) -> list[float]:
     "A score for each of `candidates`; higher is better."
     counts = Counter(gram for one in draws for gram in _ngrams(one.text))
     original = _ngrams(source)
@@ -32,7 +41,9 @@ def consensus(source: str, candidates: Sequence[str], draws: Sequence[Draw], rew
     copying_weight = 1.2 * rewording - 0.45
     scores = []
     for grams in map(_ngrams, candidates):
-        agreement = 2 * sum(counts[gram] for gram in grams) / (len(grams) * len(draws) + total)
+        agreement = (
+            2 * sum(counts[gram] for gram in grams) / (len(grams) * len(draws) + total)
+        )
         copying = 2 * len(grams & original) / (len(grams) + len(original))
         scores.append(agreement - copying_weight * copying)
     return scores
@@ -50,7 +61,9 @@ def usable(checkpoint: Checkpoint, source: str, draws: Sequence[Draw]) -> list[s
     seen = {fold(source), ""}
     candidates = []
     for text, _ in Counter(draw.text for draw in draws if not draw.cut).most_common():
-        if fold(text) not in seen and all(guard(source, text, checkpoint.lexicon) for guard in guards):
+        if fold(text) not in seen and all(
+            guard(source, text, checkpoint.lexicon) for guard in guards
+        ):
             seen.add(fold(text))
             candidates.append(text)
     return candidates
@@ -73,4 +86,6 @@ def rank(
     "The usable ones among `draws`, best first."
     candidates = usable(checkpoint, source, draws)
     scores = consensus(source, candidates, [*draws, *witnesses], rewording)
-    return sorted(map(Paraphrase, candidates, scores), key=lambda paraphrase: -paraphrase.score)
+    return sorted(
+        map(Paraphrase, candidates, scores), key=lambda paraphrase: -paraphrase.score
+    )

@@ -34,7 +34,8 @@ class Shortfall:
 
     def messages(self) -> list[str]:
         messages = [
-            f"Did not paraphrase {count:,} sentence(s) {reason} (the first is in input {self.first_input[reason]:,})."
+            f"Did not paraphrase {count:,} sentence(s) {reason} (the first is in input"
+            f" {self.first_input[reason]:,})."
             for reason, count in self.by_reason.items()
         ]
         total = self.by_count.total()
@@ -44,7 +45,8 @@ class Shortfall:
             messages.append(f"Found {count} of the {self.n} paraphrase(s) asked for.")
         elif short:
             messages.append(
-                f"{short:,} of {total:,} inputs got fewer than {self.n} paraphrase(s); {self.by_count[0]:,} got none."
+                f"{short:,} of {total:,} inputs got fewer than {self.n} paraphrase(s);"
+                f" {self.by_count[0]:,} got none."
             )
         return messages
 

@@ -28,7 +28,11 @@ def as_text(value: object) -> str:
     "`value` if it is text, and the empty text if it is missing."
     if not isinstance(value, str) and str(value) in ("None", "nan", "<NA>", "NaT"):
         return ""
-    if not isinstance(value, str) or not value.isascii() and any("\ud800" <= char <= "\udfff" for char in value):
+    if (
+        not isinstance(value, str)
+        or not value.isascii()
+        and any("\ud800" <= char <= "\udfff" for char in value)
+    ):
         raise InputError(f"Cannot paraphrase {value!r:.40}: it is not valid text.")
     return value
 
@@ -45,7 +49,9 @@ def _line_sources(file: File, encoding: str) -> Iterator[str]:
     for number, line in lines_or_records(file, encoding):
         text = line if isinstance(line, str) else line.get("source", False)
         if not isinstance(text, str | None):
-            raise InputError(f'{file}, line {number}: expected {{"source": "some text"}}.')
+            raise InputError(
+                f'{file}, line {number}: expected {{"source": "some text"}}.'
+            )
         read += 1
         yield as_text(text)
     note(f"{table_name(file)}: read {read:,} texts.")
@@ -65,4 +71,8 @@ def all_sources(texts: Any) -> list[str]:
     if hasattr(texts, "columns"):
         return _table_sources(texts)
     texts = [texts] if isinstance(texts, str) else list(texts)
-    return _table_sources(texts) if texts and isinstance(texts[0], dict) else [as_text(text) for text in texts]
+    return (
+        _table_sources(texts)
+        if texts and isinstance(texts[0], dict)
+        else [as_text(text) for text in texts]
+    )

@@ -23,20 +23,34 @@ def case_of(text: str, lexicon: Lexicon) -> Case:
     "The style of letter case that `text` is written in."
     text = _STAND_IN.sub("0", text)
     later = _WORD.findall(text)[1:]
-    ordinary = [word for word in later if word.lower() in lexicon.counts and word.lower() not in lexicon.names]
+    ordinary = [
+        word
+        for word in later
+        if word.lower() in lexicon.counts and word.lower() not in lexicon.names
+    ]
     if text.islower():
         return "lower"
     if text.isupper():
         return "upper" if ordinary else "sentence"
-    capitalised = [word for word in ordinary if word[0].isupper() and not word.isupper() and word[:2] != "I'"]
+    capitalised = [
+        word
+        for word in ordinary
+        if word[0].isupper() and not word.isupper() and word[:2] != "I'"
+    ]
     small = [word for word in later if word.islower()]
     only_minor_words_are_small = all(len(word) <= LONGEST_MINOR_WORD for word in small)
-    if len(capitalised) >= 2 and len(small) < len(capitalised) and only_minor_words_are_small:
+    if (
+        len(capitalised) >= 2
+        and len(small) < len(capitalised)
+        and only_minor_words_are_small
+    ):
         return "title"
     return "sentence"
 
 # %% ../../nbs/rewriting/615_typography.ipynb #631db241
-_PLAIN = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}  # the Latin ligatures
+_PLAIN = {
+    code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)
+}  # the Latin ligatures
 _PLAIN |= {ord(invisible): "" for invisible in "\u00ad\u200b\u2060\ufeff"}
 
 
@@ -51,7 +65,12 @@ def made_plain(text: str, case: Case) -> str:
     if case == "upper":
         text = text.lower()
     if case == "title":
-        text = _WORD.sub(lambda word: word[0] if word[0][1:] != word[0][1:].lower() else word[0].lower(), text)
+        text = _WORD.sub(
+            lambda word: (
+                word[0] if word[0][1:] != word[0][1:].lower() else word[0].lower()
+            ),
+            text,
+        )
     return re.sub(r"\bx(?=\d+\b)", "X", text)
 
 # %% ../../nbs/rewriting/615_typography.ipynb #6b466a35

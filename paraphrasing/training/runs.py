@@ -175,7 +175,9 @@ def _keep_if_best(
     log: list[dict[str, Any]],
     score: Callable[[], float | None],
 ) -> None:
-    if not all(weight.isfinite().all() for weight in weights(checkpoint.model).values()):
+    if not all(
+        weight.isfinite().all() for weight in weights(checkpoint.model).values()
+    ):
         raise Diverged(f"The weights are no longer finite. {LOWER_THE_RATE}")
     ibleu = score()
     row = log[-1]

@@ -6,8 +6,10 @@ format:
     theme: [cosmo, styles.scss]
     tbl-colwidths: false
     grid:
-      body-width: 1000px
-      margin-width: 200px
+      body-width: 1100px
+      margin-width: 180px
+      sidebar-width: 230px
+      gutter-width: 1em
     toc: true
     html-math-method: mathml
     format-links: false

@@ -2,8 +2,29 @@ website:
   sidebar:
     contents:
       - index.ipynb
+      - map.ipynb
       - section: Tutorials
         contents: tutorials/*.ipynb
+      - section: "The first paper: generation"
+        contents: generation/*.ipynb
+      - section: Pretrained backbones
+        contents: backbones/*.ipynb
+      - section: Training
+        contents: training/*.ipynb
+      - section: Evaluation
+        contents: evaluation/*.ipynb
+      - section: "The second paper: mining"
+        contents: mining/*.ipynb
+      - section: Rewriting
+        contents: rewriting/*.ipynb
+      - section: The verbs
+        contents: api/*.ipynb
+      - section: Recipes
+        contents: recipes/*.ipynb
+      - section: The command line
+        contents: cli/*.ipynb
+      - section: Common parts
+        contents: common/*.ipynb
       - section: Reference
         contents:
           - commands.ipynb
@@ -15,19 +36,5 @@ website:
           - deviations.ipynb
           - data.ipynb
           - citing.ipynb
-      - section: Generation
-        contents: generation/*.ipynb
-      - section: Evaluation
-        contents: evaluation/*.ipynb
-      - section: Mining
-        contents: mining/*.ipynb
-      - section: Common parts
-        contents: common/*.ipynb
-      - section: Interfaces
-        contents:
-          - api/*.ipynb
-          - cli/*.ipynb
-      - section: Recipes
-        contents: recipes/*.ipynb
       - section: Benchmarks
         contents: benchmarks/*.ipynb

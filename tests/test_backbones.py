@@ -74,9 +74,8 @@ def test_a_hub_backbone_is_recorded_with_its_revision(tmp_path):
 
 def test_rebuild_makes_each_part_and_resumes(llama, tmp_path, monkeypatch, capsys):
     files = {
-        "written/doors.txt.gz": "Shut it. ||| Close it. ||| Get it shut. !!! Open it.\n",
+        "written/doors.txt.gz": "Shut it now. ||| Close it now. ||| Get it shut. !!! Open it now.\n",
         "read/1.tsv.gz": "source\tcandidate\tlabel\nSit.\tBe seated.\tok\nSit.\tStand.\twrong\n",
-        "drawn/1.tsv.gz": "source\ttarget\nGo away.\tLeave.\n",
     }
     for name, text in files.items():
         (tmp_path / name).parent.mkdir()
@@ -108,4 +107,4 @@ def test_rebuild_makes_each_part_and_resumes(llama, tmp_path, monkeypatch, capsy
     chances = load_critic(out / "critic").chances([("Sit.", "Be seated."), ("Sit.", "Stand.")])
     assert chances.argmax(1).tolist() == [0, 3]
     generator = Paraphraser.load(out / "generator")
-    assert generator.critic and {"leave", "seated", "close"} <= generator.checkpoint.lexicon.counts.keys()
+    assert generator.critic and {"shut", "close"} <= generator.checkpoint.lexicon.counts.keys()

@@ -7,6 +7,8 @@ from pathlib import Path
 import pytest
 import yaml
 
+import paraphrasing
+
 NBS = Path(__file__).parents[1] / "nbs"
 PAGES = {
     path: json.loads(path.read_bytes())["cells"]
@@ -46,13 +48,21 @@ def test_the_reference_is_current(name, facts):
     """If this fails, run the notebook again and save it. Typer's layout of the help differs by its version."""
     names, compared = {}, 0
     for cell in PAGES[NBS / f"{name}.ipynb"]:
-        if cell["cell_type"] == "code":
-            exec(code := "".join(cell["source"]), names)
+        code = "".join(cell["source"])
+        if cell["cell_type"] == "code" and re.search("import Markdown|output: asis", code):  # not the examples
+            exec(code, names)
             for output in cell["outputs"]:
                 saved, fresh = "".join(output["data"]["text/markdown"]), eval(code.splitlines()[-1], names).data
                 assert re.findall(facts, saved) == re.findall(facts, fresh) != []
                 compared += 1
     assert compared
+
+
+def test_the_reference_has_each_public_name():
+    tutorials = "\n".join(source(path, "code") for path in PAGES if path.parent.name == "tutorials")
+    imported = re.findall(r"from paraphrasing[\w.]* import (.+)", tutorials)
+    public = {*paraphrasing.__all__, *", ".join(imported).split(", ")}
+    assert public <= set(re.findall(r"### (\w+)", source(NBS / "python.ipynb", "markdown")))
 
 
 def test_no_saved_output_is_an_error():

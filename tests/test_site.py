@@ -102,12 +102,21 @@ def test_arabic_cells_read_from_the_right(site):
     assert sides == ["ltr", "ltr", "rtl", "rtl"]
 
 
-@pytest.mark.parametrize("folder", ["tutorials", "generation", "evaluation", "mining", "common", "recipes"])
+@pytest.mark.parametrize("folder", ["tutorials", "generation", "training", "mining", "rewriting", "common"])
 def test_the_sidebar_follows_the_notebooks(site, folder):
     site.page.goto(site.url)
     shown = site.page.locator(f"#quarto-sidebar a[href*='/{folder}/']").evaluate_all("all => all.map(one => one.href)")
     notebooks = sorted((ROOT / "nbs" / folder).glob("*.ipynb"))
     assert shown == [f"{site.url}{folder}/{path.stem.split('_', 1)[1]}.html" for path in notebooks]
+
+
+@pytest.mark.parametrize("name", ["generation/objective", "mining/closure", "rewriting/pipeline"])
+def test_code_fits_its_box_on_a_laptop(site, name):
+    site.page.set_viewport_size({"width": 1200, "height": 800})
+    site.page.goto(f"{site.url}{name}.html")
+    boxes = site.page.locator("main div.sourceCode, main pre.sourceCode")
+    spills = boxes.evaluate_all("all => all.map(box => box.scrollWidth - box.clientWidth)")
+    assert spills and max(spills) <= 0
 
 
 def test_search_finds_a_page(site):

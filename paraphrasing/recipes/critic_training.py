@@ -5,7 +5,8 @@
 # %% auto #0
 __all__ = ['set_loss', 'train_critic']
 
-# %% ../../nbs/recipes/830_critic_training.ipynb #3da31331
+# %% ../../nbs/recipes/830_critic_training.ipynb #c7b107e4
+import math
 import time
 from functools import partial
 from pathlib import Path
@@ -36,25 +37,25 @@ def set_loss(log_probs: Tensor, labels: list[str]) -> Tensor:
         .mean()
     )
 
-# %% ../../nbs/recipes/830_critic_training.ipynb #43e00152
-def _batches(lengths: list[int], size: int, epochs: int) -> list[NDArray[np.intp]]:
+# %% ../../nbs/recipes/830_critic_training.ipynb #5243f8a1
+def _batches(lengths: list[int], size: int, epochs: float) -> list[NDArray[np.intp]]:
     rng = np.random.default_rng(0)
     batches = []
-    for _ in range(epochs):
+    for _ in range(math.ceil(epochs)):
         order = np.argsort(lengths + 8 * rng.random(len(lengths)))
         batches += [
             order[start : start + size]
             for start in rng.permutation(range(0, len(order), size))
         ]
-    return batches
+    return batches[: math.ceil(len(batches) * epochs / math.ceil(epochs))]
 
-# %% ../../nbs/recipes/830_critic_training.ipynb #16b4b6b4
+# %% ../../nbs/recipes/830_critic_training.ipynb #20ff21a7
 def train_critic(
     pairs: pl.DataFrame,  # With `source`, `candidate` and `label`
     out: Path,
     backbone: str,  # An entailment model
     rank: int = 16,
-    epochs: int = 3,
+    epochs: float = 1,
     batch_size: int = 32,
     learning_rate: float = 5e-4,
     device: torch.device | str = "cpu",

@@ -22,13 +22,13 @@ from .critic_training import train_critic
 from .default_data import critic_pairs, generator_pairs
 from ..training.loop import pick_device
 
-# %% ../../nbs/recipes/840_default_model.ipynb #797141de
+# %% ../../nbs/recipes/840_default_model.ipynb #7db4cddb
 class Part(NamedTuple):
     "How one shipped folder is trained."
 
     backbone: str
     rank: int
-    epochs: int
+    epochs: float
     learning_rate: float
     critic: str = ""  # For a generator, the critic that chooses among its draws
 
@@ -52,7 +52,7 @@ PARTS = {
     ),
 }
 
-# %% ../../nbs/recipes/840_default_model.ipynb #45c32720
+# %% ../../nbs/recipes/840_default_model.ipynb #759218b0
 def _train_generator(
     part: Part, pairs: pl.DataFrame, out: Path, device: torch.device
 ) -> None:
@@ -66,27 +66,29 @@ def _train_generator(
         "critic": part.critic,
     }
     run = out.parent / "runs" / out.name
-    batch_size = 192 if device.type == "cuda" else 16
-    options = {
-        "epochs": part.epochs,
-        "batch_size": batch_size,
-        "lang": "en",
-        "device": device.type,
-    }
     checkpoint = train(
-        pairs, run, "pretrained", dev=False, settings=settings, resume=True, **options
+        pairs,
+        run,
+        "pretrained",
+        dev=False,
+        epochs=part.epochs,
+        batch_size=128 if device.type == "cuda" else 16,
+        settings=settings,
+        lang="en",
+        device=device.type,
+        resume=True,
     ).checkpoint
     for parameter in checkpoint.model.parameters():
         if parameter.requires_grad:
             parameter.data = parameter.data.half()
     checkpoint.save(out)
 
-# %% ../../nbs/recipes/840_default_model.ipynb #515c1d46
+# %% ../../nbs/recipes/840_default_model.ipynb #b5af92af
 def _build(
     part: Part, data: Path, out: Path, size: float, device: torch.device
 ) -> None:
     if part.critic:
-        pairs = generator_pairs(data, drawn=(data / "drawn").is_dir())
+        pairs = generator_pairs(data)
         _train_generator(part, pairs.sample(fraction=size, seed=0), out, device)
     else:
         pairs = critic_pairs(data).sample(fraction=size, seed=0)

@@ -71,7 +71,7 @@ def _by_rank(
 def _became_formula(source: str, text: str) -> bool:
     return bool(re.match(FORMULA, text)) and not re.match(FORMULA, source)
 
-# %% ../../nbs/rewriting/690_augmenting.ipynb #e0643fe0
+# %% ../../nbs/rewriting/690_augmenting.ipynb #ab09b28c
 def _new_texts(
     rows: list[tuple[str, str]],
     survey: Survey,
@@ -94,10 +94,9 @@ def _new_texts(
         left_for_later = wanted[label] - shares[label]
         for row, text in _by_rank(members, found):
             key = hash(fold(text))
-            is_usable = key not in survey.seen and not _became_formula(
-                rows[row][0], text
-            )
-            if is_usable and wanted[label] > left_for_later:
+            if key in survey.seen or _became_formula(rows[row][0], text):
+                continue
+            if wanted[label] > left_for_later:
                 survey.seen.add(key)
                 wanted[label] -= 1
                 new[row].append(text)

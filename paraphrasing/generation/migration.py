@@ -8,7 +8,7 @@ __all__ = ['migrated_preset', 'migrated_options']
 # %% ../../nbs/generation/155_migration.ipynb #97e2d418
 from typing import Any
 
-# %% ../../nbs/generation/155_migration.ipynb #eda73289
+# %% ../../nbs/generation/155_migration.ipynb #5308e935
 _WORD_LISTS = {
     "negation",
     "people",
@@ -37,7 +37,7 @@ def _migrated_settings(stored: dict[str, Any]) -> dict[str, Any]:
 
 def migrated_preset(stored: dict[str, Any]) -> dict[str, Any]:
     "The values of a preset of format 1 or 2, in format 3."
-    preset = _migrated_settings(stored)
+    preset = _migrated_settings(stored) | {"draws": 24}
     if preset["model"] == "pretrained":
         preset["sizes"] = preset["sizes"] | {"revision": None}
     return preset

@@ -48,7 +48,7 @@ def model_class(name: str) -> type[Model]:
         found = getattr(import_module(f"paraphrasing.{module}"), attribute)
     return found
 
-# %% ../../nbs/generation/150_presets.ipynb #7d0273e1
+# %% ../../nbs/generation/150_presets.ipynb #7d94df00
 @dataclass(frozen=True)
 class Preset:
     "A network, its tokens, its objective and its optimiser."
@@ -73,12 +73,14 @@ class Preset:
     dev_items: int = 1000  # How many to score at each evaluation
     guards: tuple[str, ...] = ("rare_words", "numbers", "repeats")
     critic: str = ""  # "small", "large" or a folder; if empty, consensus ranks
+    draws: int = 24  # For a sentence of usual length, when a critic chooses
 
     def __post_init__(self) -> None:
         check_choice("tokenizer", self.tokenizer, [*TOKENIZERS, "backbone"])
         check_range("vocabulary", self.vocabulary, 5)
         check_range("max_tokens", self.max_tokens, 2)
         check_range("batch_size", self.batch_size, 1)
+        check_range("draws", self.draws, 1, 500)
         check_range("dev_items", self.dev_items, 1)
         check_range("learning_rate", self.learning_rate, 0)
         self.objective()  # which checks its own three

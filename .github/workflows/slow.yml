@@ -32,3 +32,16 @@ jobs:
           "$RUNNER_TEMP/peer/bin/pip" install opusfilter==3.3.1
           echo "OPUSFILTER=$RUNNER_TEMP/peer/bin/opusfilter" >> "$GITHUB_ENV"
       - run: nbdev-test nbs/${{ matrix.notebook }}.ipynb --flags slow --n-workers 0
+  default-model:
+    runs-on: ubuntu-latest
+    timeout-minutes: 120
+    steps:
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.11"
+      - run: pip install torch==2.13.0 -e ".[dev]"
+      - run: nbdev-test nbs/tutorials/1_paraphrase.ipynb --flags slow --n-workers 0
+      - run: pytest -n0 tests/test_default.py
+        env:
+          PARAPHRASING_MODEL: default

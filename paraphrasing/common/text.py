@@ -35,7 +35,7 @@ def composed(text: str) -> str:
     "`text` in Unicode's composed form, NFC."
     return unicodedata.normalize("NFC", text)
 
-# %% ../../nbs/common/910_text.ipynb #cfb8f8d4
+# %% ../../nbs/common/910_text.ipynb #215a7032
 _NUMBER = r"(?:\B-)?(?:\B\.)?\d+(?:[\p{P}^]\d+)*"
 _MEANINGFUL = r"\p{L}\p{M}\p{N}\p{Sm}\p{Sc}\p{So}#%‰٪&@"
 _FOLDING = [  # Each pattern is replaced by its group, and then by the text beside it
@@ -44,12 +44,14 @@ _FOLDING = [  # Each pattern is replaced by its group, and then by the text besi
     (rf"({_NUMBER})|[^{_MEANINGFUL}]", " "),
     (r"(\d )| ", ""),  # only those that follow a number stay
 ]
+_DIGIT_THEN_POWER = r"(\d)(\p{No})"  # Parted first, or NFKC would make 10² into 102
+_POWER = regex.compile(_DIGIT_THEN_POWER)
 _COMPILED = [(regex.compile(pattern), rf"\1{added}") for pattern, added in _FOLDING]
 
 
 def fold(text: str) -> str:
     "`text` without case, spacing or punctuation."
-    text = unicodedata.normalize("NFKC", text).lower()
+    text = unicodedata.normalize("NFKC", _POWER.sub(r"\1 \2", text)).lower()
     for pattern, replacement in _COMPILED:
         text = pattern.sub(replacement, text)
     return text
@@ -57,6 +59,7 @@ def fold(text: str) -> str:
 
 def folded(text: pl.Expr) -> pl.Expr:
     "`fold`, for a column."
+    text = text.str.replace_all(_DIGIT_THEN_POWER, "$1 $2")
     text = text.str.normalize("NFKC").str.to_lowercase()
     for pattern, added in _FOLDING:
         text = text.str.replace_all(pattern, "${1}" + added)

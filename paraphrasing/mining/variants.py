@@ -50,12 +50,7 @@ def word_key(
     "The same for `word` and its variants in case and punctuation."
     return lower(word, lang).str.replace_many(own_letters(lang) | _MARKS)
 
-# %% ../../nbs/mining/520_variants.ipynb #702b253d
-def _folded(text: pl.Expr) -> pl.Expr:
-    "`folded`, but `10²` does not become `102`."
-    return folded(text.str.replace_all(r"(\d)(\p{No})", "$1 $2"))
-
-
+# %% ../../nbs/mining/520_variants.ipynb #e1e20f2c
 def variant_key(
     text: pl.Expr,  # A cleaned phrase
     lang: str = "",  # Its language code
@@ -66,16 +61,11 @@ def variant_key(
     numeric = pl.when(text.str.contains(r"\d")).then(text)
     question_mark = numeric.str.extract(r"(\??)$")
     unmarked = text.str.replace_many(dict.fromkeys(" /.,:-", ""))
-    return (_folded(numeric) + question_mark).fill_null(unmarked)
+    return (folded(numeric) + question_mark).fill_null(unmarked)
 
-# %% ../../nbs/mining/520_variants.ipynb #59ee7ab1
+# %% ../../nbs/mining/520_variants.ipynb #12aa8bae
 _GAP = "␣"
 _BETWEEN_WORDS = r"[\s\u200c]|([\p{L}\p{M}])\p{P}+\b"  # The group is what stays
-
-
-def _folded_words(text: pl.Expr) -> pl.Expr:
-    text = text.str.replace_all(_BETWEEN_WORDS, "${1}" + _GAP)
-    return _folded(text).str.replace_all(f"[ {_GAP}]+", " ")
 
 
 def search_words(

@@ -8,7 +8,7 @@ import torch
 from transformers import AutoConfig, AutoModelForSeq2SeqLM, AutoModelForSequenceClassification, BertTokenizer
 
 from paraphrasing import Paraphraser, train
-from paraphrasing.generation import merged
+from paraphrasing.backbones import adapters, merged
 from paraphrasing.generation.checkpoints import weights
 from paraphrasing.generation.encoders import pad
 from paraphrasing.generation.model import Vocabulary, elbo_terms
@@ -83,7 +83,8 @@ def test_a_step_that_is_not_finite_changes_nothing(network):
 @pytest.mark.parametrize(("beam", "shortlist"), [(1, ()), (3, ()), (3, range(7))])
 @torch.inference_mode()
 def test_search_agrees(network, beam, shortlist, monkeypatch):
-    monkeypatch.setattr(merged, "can_quantise", lambda _: False)
+    for module in (adapters, merged):
+        monkeypatch.setattr(module, "can_quantise", lambda _: False)
     z, results = torch.randn(3, network[0].latent), []
     for device in ("cpu", "cuda"):
         model = copy.deepcopy(network[0]).to(device).eval().for_generation(shortlist=shortlist)

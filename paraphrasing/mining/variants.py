@@ -63,9 +63,14 @@ def variant_key(
     unmarked = text.str.replace_many(dict.fromkeys(" /.,:-", ""))
     return (folded(numeric) + question_mark).fill_null(unmarked)
 
-# %% ../../nbs/mining/520_variants.ipynb #12aa8bae
+# %% ../../nbs/mining/520_variants.ipynb #4d66d8e9
 _GAP = "␣"
 _BETWEEN_WORDS = r"[\s\u200c]|([\p{L}\p{M}])\p{P}+\b"  # The group is what stays
+
+
+def _folded_words(text: pl.Expr) -> pl.Expr:
+    text = text.str.replace_all(_BETWEEN_WORDS, "${1}" + _GAP)
+    return folded(text).str.replace_all(f"[ {_GAP}]+", " ")
 
 
 def search_words(

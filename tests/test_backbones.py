@@ -86,7 +86,7 @@ def test_rebuild_makes_each_part_and_resumes(llama, tmp_path, monkeypatch, capsy
     out = tmp_path / "out"
     parts = {
         "critic": Part(bert, rank=4, epochs=60, learning_rate=0.02),
-        "generator": Part(llama, rank=2, epochs=2, learning_rate=0.01, critic=str(out / "critic")),
+        "generator": Part(llama, rank=2, epochs=2, learning_rate=0.01, critic=str(out / "critic"), draws=4),
     }
     descend = Learner.descend
 

@@ -22,37 +22,28 @@ from .critic_training import train_critic
 from .default_data import critic_pairs, generator_pairs
 from ..training.loop import pick_device
 
-# %% ../../nbs/recipes/840_default_model.ipynb #7db4cddb
+# %% ../../nbs/recipes/840_default_model.ipynb #75143bf0
 class Part(NamedTuple):
     "How one shipped folder is trained."
 
     backbone: str
     rank: int
-    epochs: float
     learning_rate: float
+    epochs: float = 1
     critic: str = ""  # For a generator, the critic that chooses among its draws
+    draws: int = 0  # And how many it makes for a usual sentence
 
 
 PARTS = {
-    "critic-small": Part(
-        "cross-encoder/nli-deberta-v3-base", rank=16, epochs=3, learning_rate=1e-3
-    ),
-    "critic-large": Part(
-        "cross-encoder/nli-deberta-v3-large", rank=8, epochs=2, learning_rate=7e-4
-    ),
+    "critic-small": Part("cross-encoder/nli-deberta-v3-base", 16, 1e-3),
+    "critic-large": Part("cross-encoder/nli-deberta-v3-large", 8, 6e-4),
     "default": Part(
-        "HuggingFaceTB/SmolLM2-1.7B-Instruct",
-        rank=5,
-        epochs=1,
-        learning_rate=1e-3,
-        critic="large",
+        "HuggingFaceTB/SmolLM2-1.7B-Instruct", 5, 1e-3, critic="large", draws=18
     ),
-    "fast": Part(
-        "facebook/bart-base", rank=32, epochs=4, learning_rate=1.5e-3, critic="small"
-    ),
+    "fast": Part("facebook/bart-base", 32, 1.2e-3, critic="small", draws=28),
 }
 
-# %% ../../nbs/recipes/840_default_model.ipynb #759218b0
+# %% ../../nbs/recipes/840_default_model.ipynb #7787fb6a
 def _train_generator(
     part: Part, pairs: pl.DataFrame, out: Path, device: torch.device
 ) -> None:
@@ -64,6 +55,7 @@ def _train_generator(
         "reverse": False,
         "guards": list(ENGLISH),
         "critic": part.critic,
+        "draws": part.draws,
     }
     run = out.parent / "runs" / out.name
     checkpoint = train(

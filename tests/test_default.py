@@ -17,7 +17,6 @@ from paraphrasing import Paraphraser, train
 from paraphrasing.common.text import fold
 from paraphrasing.evaluation.metrics import word_distance
 from paraphrasing.generation.checkpoints import SHIPPED
-from paraphrasing.rewriting.pipeline import STRICTNESS
 
 MODEL = os.environ.get("PARAPHRASING_MODEL", "fast")
 
@@ -27,7 +26,7 @@ def shipped():
     return Paraphraser.load(MODEL, "cpu")
 
 
-@pytest.mark.parametrize("part", ["default", "fast", "critic-small", "critic-large"])
+@pytest.mark.parametrize("part", ["default", "fast", "critic"])
 def test_each_part_is_small_and_names_its_revision(part):
     assert sum(path.stat().st_size for path in (SHIPPED / part).iterdir()) < 15_000_000
     assert re.search(r'"revision": "[0-9a-f]{40}"', (SHIPPED / part / "config.json").read_text())
@@ -99,7 +98,7 @@ def test_the_meaning_stays(shipped):
     ],
 )
 def test_the_critic_refuses_what_is_wrong(shipped, source, wrong):
-    assert shipped.critic.chances([(source, wrong)])[0, 0] < STRICTNESS
+    assert shipped.critic.chances([(source, wrong)])[0, 0] < shipped.checkpoint.preset.strictness
 
 
 def test_typography_changes_nothing_but_the_dress(shipped):

@@ -35,7 +35,7 @@ def test_a_mined_folder_of_each_format_opens(version, question):
 def test_an_english_checkpoint_of_format_2_gets_a_critic_for_its_word_lists():
     old = Paraphraser.load(RELEASED / "checkpoint-2-english", "cpu")
     preset = old.checkpoint.preset
-    assert preset.critic == "small"
+    assert preset.critic == "english"
     assert preset.guards == (
         *("sentences", "markup", "numbers", "repeats", "names", "unknown_words", "mood"),
         *("quotes", "language", "case", "rare_words", "unseen_words"),
@@ -50,7 +50,7 @@ def test_an_unfinished_run_of_format_2_resumes(capsys, tmp_path):
     assert "Resuming from step 200" in capsys.readouterr().err
     assert json.loads((run / "config.json").read_bytes())["format_version"] == 3
     assert json.loads((run / "log.jsonl").read_text().splitlines()[-1])["step"] == 400
-    assert Paraphraser.load(run).checkpoint.preset.critic == "small"
+    assert Paraphraser.load(run).checkpoint.preset.critic == "english"
 
 
 def test_a_run_that_began_from_the_old_default_resumes_on_its_own_backbone(tmp_path, monkeypatch):
@@ -75,4 +75,4 @@ def test_a_run_that_began_from_the_old_default_resumes_on_its_own_backbone(tmp_p
     (tmp_path / "run.json").write_text(json.dumps({"finished": False, "options": recorded}))
 
     resumed = train(pairs, tmp_path, init="default", **options).checkpoint.preset
-    assert (resumed.sizes["backbone"], resumed.critic) == ("facebook/bart-base", "small")
+    assert (resumed.sizes["backbone"], resumed.critic) == ("facebook/bart-base", "english")

@@ -91,7 +91,7 @@ class PairOptions(TableOptions):
         Option(metavar="A B", help="The two columns, by name or number from 1."),
     ] = None
 
-# %% ../../nbs/cli/850_options.ipynb #86ed3462
+# %% ../../nbs/cli/850_options.ipynb #8997bcad
 @dataclass
 class SamplingOptions:
     "How paraphrases are drawn and chosen."
@@ -103,7 +103,7 @@ class SamplingOptions:
         float | None,
         Option(
             help="The least score that the critic must give, from 0 to 1."
-            "  [default: by the critic]"
+            "  [default: by the model]"
         ),
     ] = None
     draws: Annotated[

@@ -44,7 +44,7 @@ def reproduce(
     results = reproduce(out, scale, quora, coco, authors, only, seed, jobs, device)
     print(comparison(results).write_csv(separator="\t"), end="")
 
-# %% ../../nbs/cli/875_recipes.ipynb #8d8e78fa
+# %% ../../nbs/cli/875_recipes.ipynb #ac0d319e
 def rebuild(
     data: Annotated[
         Path,
@@ -55,13 +55,13 @@ def rebuild(
         list[str] | None,
         Option(
             metavar="NAME",
-            help="Only default, fast, critic-small or critic-large. Repeatable.",
+            help="Only default, fast or critic. Repeatable.",
         ),
     ] = None,
     size: Annotated[float, Option(help="The share of the data to train on.")] = 1.0,
     device: Device = "auto",
 ) -> None:
-    "Build the shipped models and their critics from their data."
+    "Build the shipped models and their critic from their data."
     from paraphrasing.recipes.default_model import rebuild
 
     folder = rebuild(data, out, part or (), size, device)

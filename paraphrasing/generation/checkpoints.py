@@ -57,9 +57,9 @@ def save_tensors(
     on_cpu = {name: tensor.cpu().contiguous() for name, tensor in tensors.items()}
     write_file(path, safetensors.torch.save(on_cpu, metadata))
 
-# %% ../../nbs/generation/160_checkpoints.ipynb #38a979a9
+# %% ../../nbs/generation/160_checkpoints.ipynb #586a23c5
 FORMAT_VERSION = 3
-SHIPPED = Path(str(files("paraphrasing") / "models"))  # the critics too
+SHIPPED = Path(str(files("paraphrasing") / "models"))  # the critic too
 FILES = ("config.json", "model.safetensors", "tokenizer.json", "lexicon.json")
 
 

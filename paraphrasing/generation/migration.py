@@ -8,7 +8,7 @@ __all__ = ['migrated_preset', 'migrated_options']
 # %% ../../nbs/generation/155_migration.ipynb #97e2d418
 from typing import Any
 
-# %% ../../nbs/generation/155_migration.ipynb #5308e935
+# %% ../../nbs/generation/155_migration.ipynb #ba6ad45b
 _WORD_LISTS = {
     "negation",
     "people",
@@ -24,10 +24,10 @@ _RENAMED = {"fragments": ["case"], "names": ["names", "unknown_words"]}
 def _migrated_settings(stored: dict[str, Any]) -> dict[str, Any]:
     settings = dict(stored)
     if "ranker" in settings:
-        settings["critic"] = "small" if settings.pop("ranker") == "meaning" else ""
+        settings["critic"] = "english" if settings.pop("ranker") == "meaning" else ""
     if "guards" in settings:
         if _WORD_LISTS.intersection(settings["guards"]):
-            settings["critic"] = "small"
+            settings["critic"] = "english"
         kept = [guard for guard in settings["guards"] if guard not in _WORD_LISTS]
         settings["guards"] = [
             new for guard in kept for new in _RENAMED.get(guard, [guard])
@@ -37,7 +37,7 @@ def _migrated_settings(stored: dict[str, Any]) -> dict[str, Any]:
 
 def migrated_preset(stored: dict[str, Any]) -> dict[str, Any]:
     "The values of a preset of format 1 or 2, in format 3."
-    preset = _migrated_settings(stored) | {"draws": 24}
+    preset = _migrated_settings(stored) | {"draws": 24, "strictness": 0.65}
     if preset["model"] == "pretrained":
         preset["sizes"] = preset["sizes"] | {"revision": None}
     return preset

@@ -48,7 +48,7 @@ def model_class(name: str) -> type[Model]:
         found = getattr(import_module(f"paraphrasing.{module}"), attribute)
     return found
 
-# %% ../../nbs/generation/150_presets.ipynb #7d94df00
+# %% ../../nbs/generation/150_presets.ipynb #7c83855f
 @dataclass(frozen=True)
 class Preset:
     "A network, its tokens, its objective and its optimiser."
@@ -72,14 +72,16 @@ class Preset:
     learning_rate: float = 3e-3  # Of Adam, at its peak
     dev_items: int = 1000  # How many to score at each evaluation
     guards: tuple[str, ...] = ("rare_words", "numbers", "repeats")
-    critic: str = ""  # "small", "large" or a folder; if empty, consensus ranks
+    critic: str = ""  # "english" or a folder; if empty, consensus ranks
     draws: int = 24  # For a sentence of usual length, when a critic chooses
+    strictness: float = 0.65  # The least score from the critic that passes
 
     def __post_init__(self) -> None:
         check_choice("tokenizer", self.tokenizer, [*TOKENIZERS, "backbone"])
         check_range("vocabulary", self.vocabulary, 5)
         check_range("max_tokens", self.max_tokens, 2)
         check_range("batch_size", self.batch_size, 1)
+        check_range("strictness", self.strictness, 0, 1)
         check_range("draws", self.draws, 1, 500)
         check_range("dev_items", self.dev_items, 1)
         check_range("learning_rate", self.learning_rate, 0)

@@ -22,7 +22,7 @@ from .critic_training import train_critic
 from .default_data import critic_pairs, generator_pairs
 from ..training.loop import pick_device
 
-# %% ../../nbs/recipes/840_default_model.ipynb #75143bf0
+# %% ../../nbs/recipes/840_default_model.ipynb #c879ab7e
 class Part(NamedTuple):
     "How one shipped folder is trained."
 
@@ -32,18 +32,19 @@ class Part(NamedTuple):
     epochs: float = 1
     critic: str = ""  # For a generator, the critic that chooses among its draws
     draws: int = 0  # And how many it makes for a usual sentence
+    strictness: float = 0  # And the least score that passes
 
 
+_SMOLLM2 = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
 PARTS = {
-    "critic-small": Part("cross-encoder/nli-deberta-v3-base", 16, 1e-3),
-    "critic-large": Part("cross-encoder/nli-deberta-v3-large", 8, 6e-4),
-    "default": Part(
-        "HuggingFaceTB/SmolLM2-1.7B-Instruct", 5, 1e-3, critic="large", draws=18
+    "critic": Part("cross-encoder/nli-deberta-v3-base", 16, 1e-3),
+    "default": Part(_SMOLLM2, 5, 1e-3, 1, "english", draws=20, strictness=0.65),
+    "fast": Part(
+        "facebook/bart-base", 32, 1.2e-3, 1, "english", draws=28, strictness=0.55
     ),
-    "fast": Part("facebook/bart-base", 32, 1.2e-3, critic="small", draws=28),
 }
 
-# %% ../../nbs/recipes/840_default_model.ipynb #7787fb6a
+# %% ../../nbs/recipes/840_default_model.ipynb #5b3b603b
 def _train_generator(
     part: Part, pairs: pl.DataFrame, out: Path, device: torch.device
 ) -> None:
@@ -56,6 +57,7 @@ def _train_generator(
         "guards": list(ENGLISH),
         "critic": part.critic,
         "draws": part.draws,
+        "strictness": part.strictness,
     }
     run = out.parent / "runs" / out.name
     checkpoint = train(

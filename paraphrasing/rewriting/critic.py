@@ -148,15 +148,14 @@ class Critic(nn.Module):
                 json.dumps({"format_version": FORMAT_VERSION} | self.config, indent=2),
             )
 
-# %% ../../nbs/rewriting/640_critic.ipynb #d543dc0a
+# %% ../../nbs/rewriting/640_critic.ipynb #4db05bd2
 def load_critic(
-    name: str
-    | os.PathLike[str],  # "small", "large", or a folder that `Critic.save` wrote
+    name: str | os.PathLike[str],  # "english", or a folder that `Critic.save` wrote
     device: torch.device | str = "cpu",
     exact: bool = False,  # Keep full precision
 ) -> Critic:
     "A trained critic, in its fastest form."
-    folder = SHIPPED / f"critic-{name}" if name in ("small", "large") else Path(name)
+    folder = SHIPPED / "critic" if name == "english" else Path(name)
     finish_replacing(folder)
     try:
         config = json.loads((folder / "config.json").read_bytes())

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Scored', 'MAX_N', 'Paraphraser', 'loaded', 'generate']
 
-# %% ../../nbs/rewriting/670_paraphraser.ipynb #e911d4a4
+# %% ../../nbs/rewriting/670_paraphraser.ipynb #a69ef085
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
@@ -20,7 +20,6 @@ from .guards import keeps
 from .pieces import Piece, take_apart
 from paraphrasing.rewriting.pipeline import (
     DRAWS_PER_PARAPHRASE,
-    STRICTNESS,
     Request,
     Results,
     by_consensus,
@@ -152,7 +151,7 @@ def _scored(
         yield source, found
     shortfall.tell()
 
-# %% ../../nbs/rewriting/670_paraphraser.ipynb #90b10990
+# %% ../../nbs/rewriting/670_paraphraser.ipynb #55e43cd0
 _OPTIONS_OF_SCORED = ("keep", "draws", "raw", "min_confidence", "quiet", "strictness")
 
 
@@ -220,7 +219,7 @@ class Paraphraser:
             keep=[keep] if isinstance(keep, str) else keep,
             draws=draws,
             sampling=sampling or Sampling(),
-            strictness=STRICTNESS if strictness is None else strictness,
+            strictness=strictness,
             every=min_confidence > 0,
         )
         return _scored(self, texts, request, raw, min_confidence, quiet)

@@ -71,7 +71,7 @@ class Lexicon:
         return self.counts.get(word, 0) * RARE < self.sentences
 
 # %% ../../nbs/generation/145_lexicon.ipynb #b62f6eb2
-ENOUGH_SENTENCES = 100_000
+ENOUGH_SENTENCES = 50_000
 USUAL = 10  # sentences hold a word that is listed
 COMMON = 200  # sentences hold one that is also listed with a capital
 _CONTRACTIONS = "I'm we'll he'd you've it's they're don't"

@@ -176,8 +176,8 @@ def load_critic(
         safetensors.SafetensorError,
     ) as error:
         raise InputError(
-            f"{folder} is not a critic ({error!r}). Choose small,"
-            " large or a critic's folder."
+            f"{folder} is not a critic ({error!r}). Choose english"
+            " or a critic's folder."
         ) from None
     critic.to(device)
     critic.backbone = merge_adapters(critic.backbone, exact, critic.reload)

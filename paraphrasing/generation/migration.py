@@ -8,7 +8,7 @@ __all__ = ['migrated_preset', 'migrated_options']
 # %% ../../nbs/generation/155_migration.ipynb #97e2d418
 from typing import Any
 
-# %% ../../nbs/generation/155_migration.ipynb #ba6ad45b
+# %% ../../nbs/generation/155_migration.ipynb #9aa42748
 _WORD_LISTS = {
     "negation",
     "people",
@@ -37,7 +37,8 @@ def _migrated_settings(stored: dict[str, Any]) -> dict[str, Any]:
 
 def migrated_preset(stored: dict[str, Any]) -> dict[str, Any]:
     "The values of a preset of format 1 or 2, in format 3."
-    preset = _migrated_settings(stored) | {"draws": 24, "strictness": 0.65}
+    preset = _migrated_settings(stored)
+    preset.update(draws=24, strictness=0.65)
     if preset["model"] == "pretrained":
         preset["sizes"] = preset["sizes"] | {"revision": None}
     return preset

@@ -114,7 +114,7 @@ def change(source: str, target: str) -> float:
     )
     return len(before ^ after) / (len(before) + len(after))
 
-# %% ../../nbs/recipes/820_default_data.ipynb #d3e9d478
+# %% ../../nbs/recipes/820_default_data.ipynb #0cdcdfa9
 _HASTY = "customers"
 
 
@@ -135,8 +135,7 @@ def generator_pairs(data: Path) -> pl.DataFrame:
         for pair in dict.fromkeys(pairs)
         if change(*pair) < FREE or rng.random() < FREE_SHARE
     ]
-    pairs = [
-        with_stand_ins(*pair, rng) if rng.random() < STAND_IN_SHARE else pair
-        for pair in pairs
-    ]
+    for i, (source, target) in enumerate(pairs):
+        if rng.random() < STAND_IN_SHARE:
+            pairs[i] = with_stand_ins(source, target, rng)
     return pl.DataFrame(pairs, ["source", "target"], orient="row")

@@ -5,14 +5,13 @@
 # %% auto #0
 __all__ = ['augment']
 
-# %% ../../nbs/rewriting/690_augmenting.ipynb #f0a2c295
+# %% ../../nbs/rewriting/690_augmenting.ipynb #df24064b
 import math
 import os
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Generator, Iterator
 from contextlib import closing, nullcontext
-from functools import partial
 from itertools import zip_longest
 from pathlib import Path
 from typing import Any
@@ -116,7 +115,7 @@ def _all_new_texts(
                 yield from _new_texts(survey.rows(batch), survey, wanted, paraphrase)
                 show(total - survey.sizes.total())
 
-# %% ../../nbs/rewriting/690_augmenting.ipynb #ff54bca7
+# %% ../../nbs/rewriting/690_augmenting.ipynb #a42edfe8
 def augment(
     table: Table,  # A CSV, TSV, JSONL, Parquet or .xlsx file, or a data frame
     column: str = "text",  # By name, or by number from 1
@@ -150,7 +149,11 @@ def augment(
         if path:
             check_length(total + asked, path)
         note_rows(table, survey.columns, total)
-        paraphrase = partial(loaded(model, device), n=n, quiet=True, **options)
+        paraphraser = loaded(model, device)
+
+        def paraphrase(texts: list[str]) -> list[list[str]]:
+            return paraphraser(texts, n, quiet=True, **options)
+
         with closing(_all_new_texts(survey, wanted, paraphrase)) as new:
             growth = Growth(opened, survey.names, survey.columns[0], new)
             grown = None

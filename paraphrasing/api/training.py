@@ -53,7 +53,7 @@ def _usual_evaluations(budget: Budget, batches: Batches) -> int:
     by_time = (budget.minutes or math.inf) / 3
     return min(10, max(2, int(min(by_steps, by_time))))
 
-# %% ../../nbs/api/710_training.ipynb #e3579751
+# %% ../../nbs/api/710_training.ipynb #99740615
 def _carry_out(
     run: Run,
     options: Options,
@@ -74,6 +74,7 @@ def _carry_out(
         preset.reverse,
         preset.balance,
         preset.max_tokens,
+        by_source=checkpoint.model.packs,
     )
     trainer = Trainer(checkpoint.model, preset, seed, precision)
     options |= {

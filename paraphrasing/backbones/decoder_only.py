@@ -5,18 +5,18 @@
 # %% auto #0
 __all__ = ['DecoderOnly']
 
-# %% ../../nbs/backbones/210_decoder_only.ipynb #b4ffa391
+# %% ../../nbs/backbones/210_decoder_only.ipynb #00a30d14
 from typing import Any
 
 import torch
 import torch.nn.functional as F
 from torch import Tensor
-from transformers import DynamicCache
 
-from .encoder_decoder import Memory, State, additive, causal
+from .encoder_decoder import Memory, State
+from .packing import Packed
 from ..generation.encoders import Tokens
 
-# %% ../../nbs/backbones/210_decoder_only.ipynb #14a95e27
+# %% ../../nbs/backbones/210_decoder_only.ipynb #889925cd
 class DecoderOnly:
     "Runs a Hugging Face causal language model."
 
@@ -28,43 +28,34 @@ class DecoderOnly:
         "Read the sources as prompts."
         ids = F.pad(source.ids, (1, 0), value=self.first)
         mask = F.pad(source.mask, (1, 0), value=True)
-        cache: Any = DynamicCache()
-        states = self.backbone.base_model(
-            ids, cache=cache, use_cache=True
-        ).last_hidden_state
-        return Memory(
-            states.float(),
-            mask,
-            ids,
-            tuple((layer.keys, layer.values) for layer in cache.layers),
-        )
+        marked, rows = ids.masked_fill(~mask, -1).unique(dim=0, return_inverse=True)
+        real = marked >= 0
+        cache = Packed(len(marked), ids.device)
+        embedded = self.backbone.get_input_embeddings()(marked.clamp(min=0))
+        states = self._read(cache, embedded, real)
+        cache.reorder_cache(rows)
+        return Memory(states[rows].float(), mask, ids, cache)
 
     def start(self, memory: Memory, rows: Tensor, shift: Tensor) -> State:
         "The state in which row i paraphrases source `rows[i]`."
-        cache = DynamicCache(
-            [(keys[rows], values[rows]) for keys, values in memory.past]
-        )
-        return State(
-            memory._replace(states=memory.states[:, :, :1]).rows(rows), shift, cache
-        )
+        shapes = memory._replace(states=memory.states[:, :, :1])
+        return State(shapes.rows(rows), shift, memory.cache.branch(rows))
 
-    def decode(self, state: State, previous: Tensor) -> Tensor:
-        "The last states at each position of `previous`."
-        prompt = state.memory.mask
-        cache = DynamicCache(state.memory.past) if state.cache is None else state.cache
-        rows, new = previous.shape
-        earlier = cache.get_seq_length() - prompt.shape[1]
-        written = causal(new, earlier, previous.device).expand(rows, -1, -1)
-        allowed = torch.cat([prompt[:, None].expand(-1, new, -1), written], 2)
-        positions = prompt.sum(1, keepdim=True) + torch.arange(
-            earlier, earlier + new, device=previous.device
-        )
+    def decode(
+        self, state: State, previous: Tensor, needed: Tensor | None = None
+    ) -> Tensor:
+        "The last states at each position of `previous`; zero where not `needed`."
+        if needed is None:
+            needed = torch.ones_like(previous, dtype=torch.bool)
+        if state.cache is None:
+            every_row = torch.arange(len(previous), device=previous.device)
+            state = self.start(state.memory, every_row, state.shift)
         embedded = self.backbone.get_input_embeddings()(previous)
-        hidden: Tensor = self.backbone.base_model(
-            inputs_embeds=(embedded + state.shift).to(embedded.dtype),
-            attention_mask=additive(allowed, embedded.dtype),
-            position_ids=positions,
-            cache=cache,
-            use_cache=True,
-        ).last_hidden_state
-        return hidden
+        shifted = (embedded + state.shift).to(embedded.dtype)
+        return self._read(state.cache, shifted, needed)
+
+    def _read(self, cache: Packed, embedded: Tensor, real: Tensor) -> Tensor:
+        rows = real.nonzero()[:, 0]
+        states = cache.read(self.backbone, embedded[real], rows)
+        padded = states.new_zeros(*real.shape, states.shape[1])
+        return padded.index_put((real,), states)

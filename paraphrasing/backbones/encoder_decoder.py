@@ -15,16 +15,14 @@ from transformers import DynamicCache, EncoderDecoderCache
 
 from ..generation.encoders import Tokens
 
-# %% ../../nbs/backbones/200_encoder_decoder.ipynb #bf064977
+# %% ../../nbs/backbones/200_encoder_decoder.ipynb #5d80fbed
 class Memory(NamedTuple):
     "The encoded sources."
 
     states: Tensor  # [rows, source, width]; once cached, only the shape matters
     mask: Tensor  # [rows, source]
     ids: Tensor  # [rows, source]
-    past: tuple[
-        tuple[Tensor, Tensor], ...
-    ] = ()  # Each layer's keys and values, if encoding gives them
+    cache: Any = None  # Each layer's keys and values, if encoding gives them
 
     def rows(self, rows: Tensor) -> "Memory":
         "The states, mask and ids of `rows`."
@@ -50,7 +48,7 @@ def causal(new: int, earlier: int, device: torch.device) -> Tensor:
         earlier
     )
 
-# %% ../../nbs/backbones/200_encoder_decoder.ipynb #bbc99775
+# %% ../../nbs/backbones/200_encoder_decoder.ipynb #0232f144
 class EncoderDecoder:
     "Runs a Hugging Face encoder-decoder."
 
@@ -84,8 +82,10 @@ class EncoderDecoder:
         shapes = memory._replace(states=memory.states[:, :, :1]).rows(rows)
         return State(shapes, shift, EncoderDecoderCache(DynamicCache(), of_sources))
 
-    def decode(self, state: State, previous: Tensor) -> Tensor:
-        "The decoder's last states at each position of `previous`."
+    def decode(
+        self, state: State, previous: Tensor, needed: Tensor | None = None
+    ) -> Tensor:
+        "The decoder's last states at each position of `previous`, `needed` or not."
         decoder = self.backbone.get_decoder()
         earlier = 0 if state.cache is None else state.cache.get_seq_length()
         hidden: Tensor = decoder(

@@ -19,7 +19,7 @@ from ..generation.encoders import Tokens
 from ..generation.model import Model, Vocabulary
 from ..generation.objective import Gaussian, sentence_nll
 
-# %% ../../nbs/backbones/220_transformer.ipynb #296adc99
+# %% ../../nbs/backbones/220_transformer.ipynb #3ba9bc1b
 class Backboned(Model):
     "A subclass sets `backbone`, a Hugging Face transformer, and `shift`, to map z."
 
@@ -34,26 +34,31 @@ class Backboned(Model):
 
     @property
     def room(self) -> int:
-        "A decoder-only model's rows each cache their whole source, so fewer fit."
-        return (
-            super().room
-            if self.backbone.config.is_encoder_decoder
-            else super().room // 6
-        )
+        "A decoder-only model's rows share one sequence, which must not grow too long."
+        if self.backbone.config.is_encoder_decoder:
+            return super().room
+        return super().room // 5
+
+    @property
+    def packs(self) -> bool:
+        return not self.backbone.config.is_encoder_decoder
 
     def encode(self, source: Tokens) -> Memory:
         with attention_for_any_shape():
             return self.runner.encode(source)
 
-    def decode(self, state: State, previous: Tensor) -> Tensor:
-        "The decoder's last states at each position of `previous`."
+    def decode(
+        self, state: State, previous: Tensor, needed: Tensor | None = None
+    ) -> Tensor:
+        "The decoder's last states at each position of `previous` that is `needed`."
         with attention_for_any_shape():
-            return self.runner.decode(state, previous)
+            return self.runner.decode(state, previous, needed)
 
     def nll(
         self, memory: Memory, z: Tensor, previous: Tensor, target: Tokens
     ) -> Tensor:
-        hidden = self.decode(State(memory, self.shift(z)[:, None]), previous)
+        state = State(memory, self.shift(z)[:, None])
+        hidden = self.decode(state, previous, target.mask)
         return sentence_nll(
             self.backbone.get_output_embeddings(), hidden, target.ids, target.mask
         ).float()

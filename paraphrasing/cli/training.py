@@ -32,7 +32,7 @@ def _setting(text: str) -> tuple[str, Any]:
     except ValueError:
         return name.replace("-", "_"), value
 
-# %% ../../nbs/cli/860_training.ipynb #588c10a3
+# %% ../../nbs/cli/860_training.ipynb #7b5be280
 def train(
     *,
     data: DataArgument,
@@ -79,7 +79,7 @@ def train(
     device: Device = "auto",
     precision: Annotated[
         str,
-        Option(metavar="auto|bf16|fp32", help="auto takes bf16 where it is native."),
+        Option(metavar="auto|int8|bf16|fp32", help="auto takes the fastest."),
     ] = "auto",
     resume: Annotated[
         bool, Option("--resume", help="Go on with the run in --out, with its options.")

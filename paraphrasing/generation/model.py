@@ -28,7 +28,7 @@ class Vocabulary(NamedTuple):
     end: int = 2
     unknown: int = 3
 
-# %% ../../nbs/generation/120_model.ipynb #9a2bba25
+# %% ../../nbs/generation/120_model.ipynb #5d6f4ebd
 _GPU_ROWS = 8192  # A GPU needs thousands of rows to keep it busy
 _CPU_ROWS = 320
 
@@ -54,6 +54,11 @@ class Model(nn.Module, ABC):
     def room(self) -> int:
         "How many rows to search at once."
         return _GPU_ROWS if self.device.type == "cuda" else _CPU_ROWS
+
+    @property
+    def packs(self) -> bool:
+        "Whether padding costs nothing, and a repeated source is read only once."
+        return False
 
     @abstractmethod
     def encode(self, source: Tokens) -> Any:

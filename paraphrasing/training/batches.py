@@ -32,10 +32,8 @@ def _within(pairs: _Pairs, lengths: NDArray[np.int64], max_tokens: int) -> _Pair
         note(f"Left out {len(pairs) - len(kept):,} pair(s) with {too_long}.")
     return kept
 
-# %% ../../nbs/training/300_batches.ipynb #d70ffc27
-_LENGTH_JITTER = (
-    4  # Tokens of noise in a target's length, so that batches differ by epoch
-)
+# %% ../../nbs/training/300_batches.ipynb #06a7061c
+_LENGTH_JITTER = 4  # Tokens of noise in a target's length, so that epochs differ
 
 
 class Batches:
@@ -50,6 +48,7 @@ class Batches:
         reverse: bool = False,  # Also use each pair the other way round
         balance: bool = False,  # One target for each source in an epoch
         max_tokens: int = 128,  # Pairs with a longer side are left out, with a note
+        by_source: bool = False,  # Group pairs by their source, and not by length
     ) -> None:
         texts = pl.concat([pairs["source"], pairs["target"]])
         self.sentences = tokenizer.encode(texts.unique().sort().to_list())
@@ -61,6 +60,7 @@ class Batches:
         self.size = size
         self.seed = seed
         self.balance = balance
+        self.by_source = by_source
         self.per_epoch = len(self.epoch(0))
 
     def epoch(self, number: int) -> list[_Pairs]:
@@ -70,11 +70,17 @@ class Batches:
         if self.balance:
             _, first_of_source = np.unique(pairs[:, 0], return_index=True)
             pairs = pairs[first_of_source]
-        source_length, target_length = self.lengths[pairs].T
-        rough_target_length = target_length + _LENGTH_JITTER * rng.random(len(pairs))
-        pairs = pairs[np.lexsort([rough_target_length, source_length])]
+        pairs = pairs[self._order(pairs, rng)]
         starts = rng.permutation(range(0, len(pairs), self.size))
         return [pairs[start : start + self.size] for start in starts]
+
+    def _order(self, pairs: _Pairs, rng: np.random.Generator) -> NDArray[np.int64]:
+        if self.by_source:
+            turns = rng.permutation(len(self.sentences))
+            return turns[pairs[:, 0]].argsort(stable=True)
+        source_length, target_length = self.lengths[pairs].T
+        rough_target_length = target_length + _LENGTH_JITTER * rng.random(len(pairs))
+        return np.lexsort([rough_target_length, source_length])
 
     def tensors(
         self,

@@ -4,13 +4,13 @@
 
 # %% auto #0
 __all__ = ['DEFAULT_EPOCHS', 'MIN_DEFAULT_STEPS', 'WARM_UP_STEPS', 'WARM_UP_SHARE', 'DECAY_SHARE', 'MIN_CPU_BF16_PARAMETERS',
-           'MAX_NORM', 'MAX_FAILURES', 'LOWER_THE_RATE', 'Budget', 'learning_rate_share', 'pick_device',
-           'pick_precision', 'seeded', 'Diverged', 'Learner', 'Trainer']
+           'MIN_INT8_WEIGHTS', 'MAX_NORM', 'MAX_FAILURES', 'LOWER_THE_RATE', 'Budget', 'learning_rate_share',
+           'pick_device', 'pick_precision', 'seeded', 'Diverged', 'Learner', 'Trainer']
 
-# %% ../../nbs/training/310_loop.ipynb #07b6c081
+# %% ../../nbs/training/310_loop.ipynb #335c6b35
 import math
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 
 import numpy as np
@@ -19,6 +19,8 @@ from torch import Tensor, nn
 from torch.nn import Parameter
 from torch.nn.utils import clip_grads_with_norm_, get_total_norm
 
+from ..backbones.eight_bit_training import EightBits, frozen_layers
+from ..backbones.quantising import can_quantise
 from ..common.errors import InputError, check_choice, check_range
 from ..generation.checkpoints import set_weights, weights
 from ..generation.encoders import Tokens, send
@@ -96,7 +98,7 @@ def pick_device(
     check_choice("On this machine, --device", name, ["auto", *usable])
     return torch.device(usable[0] if name == "auto" else name)
 
-# %% ../../nbs/training/310_loop.ipynb #2f39bc5f
+# %% ../../nbs/training/310_loop.ipynb #b90060eb
 MIN_CPU_BF16_PARAMETERS = 10_000_000  # Narrower layers spend their time on casts
 
 
@@ -110,14 +112,22 @@ def _bf16_pays(model: nn.Module) -> bool:
     return False
 
 
+MIN_INT8_WEIGHTS = 300_000_000  # In narrower layers, rounding takes what it saves
+
+
 def pick_precision(
     model: nn.Module,  # Already on its device
-    name: str = "auto",  # Or "bf16" or "fp32"
+    name: str = "auto",  # Or "int8", "bf16" or "fp32"
 ) -> str:
-    "`bf16` or `fp32`: as `name` says, or for `auto` whichever suits `model`."
-    check_choice("--precision", name, ["auto", "bf16", "fp32"])
+    "`name`, or for `auto` whichever precision suits `model`."
+    can_round = can_quantise(next(model.parameters()).device)
+    usable = ["int8", "bf16", "fp32"] if can_round else ["bf16", "fp32"]
+    check_choice("--precision", name, ["auto", *usable])
     if name != "auto":
         return name
+    frozen = sum(layer.weight.numel() for layer in frozen_layers(model))
+    if can_round and frozen >= MIN_INT8_WEIGHTS:
+        return "int8"
     return "bf16" if _bf16_pays(model) else "fp32"
 
 # %% ../../nbs/training/310_loop.ipynb #00348861
@@ -185,7 +195,7 @@ def _nested(tensors: dict[str, Tensor]) -> dict[str, dict[str, Tensor]]:
         parts.setdefault(owner, {})[name] = tensor.clone()
     return parts
 
-# %% ../../nbs/training/310_loop.ipynb #d12c0c61
+# %% ../../nbs/training/310_loop.ipynb #de0d1f13
 class Learner:
     "A network, its optimiser, and how far they have come."
 
@@ -194,11 +204,14 @@ class Learner:
         model: nn.Module,  # Already on its device
         learning_rate: float,  # At its peak
         seed: int = 0,  # Of every step's randomness
-        precision: str = "auto",  # Or "bf16" or "fp32"
+        precision: str = "auto",  # Or "int8", "bf16" or "fp32"
     ) -> None:
         self.precision = pick_precision(model, precision)
-        if self.precision == "fp32":
+        in_eight_bits = self.precision == "int8"
+        self.in_bf16 = _bf16_pays(model) if in_eight_bits else self.precision == "bf16"
+        if not self.in_bf16:
             model = model.float()  # a backbone may come in 16 bits
+        self.rounding = EightBits(model) if in_eight_bits else nullcontext()
         self.network = model
         self.learning_rate = learning_rate
         self.seed = seed
@@ -224,7 +237,8 @@ class Learner:
         self.optimiser.zero_grad()
         with (
             seeded(device, self.seed, self.steps, rank()),
-            torch.autocast(device.type, torch.bfloat16, self.precision == "bf16"),
+            torch.autocast(device.type, torch.bfloat16, self.in_bf16),
+            self.rounding,
         ):
             loss, *others = measure()
         loss.backward()
@@ -262,7 +276,7 @@ class Learner:
         moments = {int(number): part for number, part in parts.items()}
         self.optimiser.load_state_dict(self.optimiser.state_dict() | {"state": moments})
 
-# %% ../../nbs/training/310_loop.ipynb #56357f07
+# %% ../../nbs/training/310_loop.ipynb #71bd4e9b
 class Trainer(Learner):
     "Teaches a conditional VAE."
 
@@ -271,7 +285,7 @@ class Trainer(Learner):
         model: Model,  # Already on its device
         preset: Preset,  # Gives the objective and the learning rate
         seed: int = 0,  # Of every step's randomness
-        precision: str = "auto",  # Or "bf16" or "fp32"
+        precision: str = "auto",  # Or "int8", "bf16" or "fp32"
     ) -> None:
         super().__init__(model, preset.learning_rate, seed, precision)
         self.model = model

@@ -26,7 +26,7 @@ def rotated(x: Tensor, rotation: Tensor) -> Tensor:
     "`x` with each block of its last dimension turned."
     return (x.reshape(-1, len(rotation)) @ rotation).view(x.shape)
 
-# %% ../../nbs/backbones/240_quantising.ipynb #d14c81e8
+# %% ../../nbs/backbones/240_quantising.ipynb #a6e03db1
 LARGEST_WEIGHT = 63
 LARGEST_INPUT = 127
 ZERO = 128  # inputs are unsigned bytes
@@ -37,7 +37,7 @@ def _scales(rows: Tensor, largest: int) -> Tensor:
     "What one unit of each row stands for, if its entries are to reach `largest`."
     highest = rows.amax(-1, keepdim=True)
     lowest = rows.amin(-1, keepdim=True)
-    return torch.maximum(highest, -lowest).float().clamp_(min=1e-20) / largest
+    return torch.maximum(highest, -lowest).clamp_(min=1e-20) / largest
 
 
 class Int8Linear(nn.Module):
@@ -46,8 +46,10 @@ class Int8Linear(nn.Module):
     def __init__(self, weight: Tensor, bias: Tensor | None = None) -> None:
         super().__init__()
         outputs, inputs = weight.shape
-        self.rotation = rotation_for(inputs)
-        weight = rotated(weight.detach().float(), self.rotation)
+        rotation = rotation_for(inputs)
+        weight = rotated(weight.detach().float(), rotation)
+        has_bf16 = torch.cpu.get_capabilities().get("avx512_bf16")
+        self.rotation = rotation.bfloat16() if has_bf16 else rotation
         scales = _scales(weight, LARGEST_WEIGHT)
         whole = weight.div_(scales).round_().to(torch.int8)
         packed = torch.ops.onednn.qlinear_prepack(whole, [_TYPICAL_ROWS, inputs])
@@ -56,9 +58,10 @@ class Int8Linear(nn.Module):
         self.weight = torch.empty(0, dtype=torch.int8)  # T5 asks for its type
 
     def forward(self, x: Tensor) -> Tensor:
-        turned = rotated(x, self.rotation.to(x.dtype)).flatten(0, -2)
+        rows = x.flatten(0, -2).to(self.rotation.dtype)
+        turned = rotated(rows, self.rotation).float()
         scales = _scales(turned, LARGEST_INPUT)
-        whole = turned.float().div_(scales).add_(ZERO + 0.5).to(torch.uint8)
+        whole = turned.div_(scales).add_(ZERO + 0.5).to(torch.uint8)
         y: Tensor = torch.ops.onednn.qlinear_pointwise(
             whole, 1.0, ZERO, *self.rounded, None, 1.0, 0, x.dtype, "none", [], ""
         )

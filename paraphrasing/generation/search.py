@@ -75,7 +75,15 @@ class _Best:
         for i, ids, score in zip(searches, outputs, top[better].tolist(), strict=True):
             self.found[i] = Found(ids, score, cut=len(ids) == self.limits[i])
 
-# %% ../../nbs/generation/170_search.ipynb #da206f78
+# %% ../../nbs/generation/170_search.ipynb #133b65a1
+def _gaps_filled(going: Tensor) -> Tensor:
+    "The places where `going` is true, ordered so that few of them change their place."
+    count = int(going.sum())
+    order = torch.arange(count, device=going.device)
+    order[~going[:count]] = count + going[count:].nonzero()[:, 0]
+    return order
+
+# %% ../../nbs/generation/170_search.ipynb #cd02bb26
 @torch.inference_mode()
 def search(
     model: Model,  # In evaluation mode
@@ -122,7 +130,7 @@ def search(
         scores = scores.masked_fill(ended, -torch.inf)
 
         # Go on with the searches that could still do better.
-        going = scores.max(1).values > best.scores[live]
+        going = _gaps_filled(scores.max(1).values > best.scores[live])
         live = live[going]
         scores = scores[going]
         prefixes = prefixes[going]

@@ -4,14 +4,16 @@
 
 # %% auto #0
 __all__ = ['QUOTATION', 'GUARDS', 'same_rare_words', 'same_unseen_words', 'same_names', 'keeps_unknown_words', 'same_mood',
-           'same_quotes', 'same_numbers', 'no_new_repeats', 'keeps']
+           'same_quotes', 'same_numbers', 'no_new_repeats', 'keeps', 'keeps_exactly', 'Checks']
 
-# %% ../../nbs/rewriting/610_guards.ipynb #b0844834
+# %% ../../nbs/rewriting/610_guards.ipynb #4c215b7c
 import re
 from collections.abc import Callable, Sequence
 from itertools import pairwise
+from typing import NamedTuple
 
 from ..common.text import repeated_pairs, words
+from ..generation.checkpoints import Checkpoint
 from ..generation.lexicon import Lexicon
 
 # %% ../../nbs/rewriting/610_guards.ipynb #4add1723
@@ -154,3 +156,28 @@ def _occurrences(phrase: str, text: str) -> list[str]:
         or not words(phrase)
     )
     return hits if whole_words else []
+
+# %% ../../nbs/rewriting/610_guards.ipynb #c1a4e700
+def keeps_exactly(source: str, text: str, phrases: Sequence[str]) -> bool:
+    "Whether each of `phrases` is in `text` just as often as in `source`."
+    for phrase in phrases:
+        pattern = re.compile(rf"(?<!\w){re.escape(phrase)}(?!\w)")
+        if phrase in source and not pattern.search(source):
+            pattern = re.compile(re.escape(phrase))
+        if len(pattern.findall(source)) != len(pattern.findall(text)):
+            return False
+    return True
+
+# %% ../../nbs/rewriting/610_guards.ipynb #e0fa4ede
+class Checks(NamedTuple):
+    "What a candidate must pass."
+
+    guards: Sequence[str]
+    lexicon: Lexicon
+    critic: str = ""  # "english" or a folder; empty for none
+    strictness: float = 0  # The least score from the critic that passes
+
+    @classmethod
+    def of(cls, checkpoint: Checkpoint) -> "Checks":
+        preset = checkpoint.preset
+        return cls(preset.guards, checkpoint.lexicon, preset.critic, preset.strictness)

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['STEPS', 'Piece', 'Text', 'take_apart']
 
-# %% ../../nbs/rewriting/620_pieces.ipynb #ee4472df
+# %% ../../nbs/rewriting/620_pieces.ipynb #b744dfc0
 from collections.abc import Sequence
 from itertools import accumulate, pairwise
 from typing import NamedTuple
@@ -13,8 +13,7 @@ from typing import NamedTuple
 import regex
 
 from ..common.sentences import split_sentences
-from ..generation.checkpoints import Checkpoint
-from .guards import QUOTATION
+from .guards import QUOTATION, Checks
 from .language import is_english
 from .markup import MARKUP, MARKUP_OR_FOREIGN, Masked, mask
 from paraphrasing.rewriting.typography import (
@@ -44,7 +43,7 @@ class Piece(NamedTuple):
             output = set_like(self.masked.text, output, self.case)
         return self.masked.restored(output)
 
-# %% ../../nbs/rewriting/620_pieces.ipynb #9fffc8bc
+# %% ../../nbs/rewriting/620_pieces.ipynb #58bfa0ec
 def _has_letters(text: str) -> bool:
     return any(character.isalpha() for character in text)
 
@@ -55,8 +54,8 @@ def _masked(sentence: str, guards: Sequence[str]) -> Masked:
     return mask(sentence, MARKUP_OR_FOREIGN if "language" in guards else MARKUP)
 
 
-def _piece(sentence: str, checkpoint: Checkpoint) -> Piece:
-    guards, lexicon = checkpoint.preset.guards, checkpoint.lexicon
+def _piece(sentence: str, checks: Checks) -> Piece:
+    guards, lexicon = checks.guards, checks.lexicon
     text = plain_characters(sentence.strip()) if "case" in guards else sentence.strip()
     masked = _masked(text, guards)
     prose = MARKUP.sub("", masked.text) if masked.spans else text
@@ -92,7 +91,7 @@ def _cut(text: str, guards: Sequence[str]) -> list[str]:
     ends = accumulate(map(len, split_sentences(_blanked(text, guards))))
     return [text[start:end] for start, end in pairwise([0, *ends])]
 
-# %% ../../nbs/rewriting/620_pieces.ipynb #b99e601f
+# %% ../../nbs/rewriting/620_pieces.ipynb #349a6e52
 class Text(NamedTuple):
     "A text as its sentences, and the layout before, between and after them."
 
@@ -121,8 +120,8 @@ class Text(NamedTuple):
         return sorted(results, key=lambda result: -result[1])
 
 
-def take_apart(text: str, checkpoint: Checkpoint) -> Text:
+def take_apart(text: str, checks: Checks) -> Text:
     "The pieces of `text`."
-    parts = _cut(text, checkpoint.preset.guards)
-    pieces = [_piece(sentence, checkpoint) for sentence in parts[1::2]]
-    return Text(pieces, parts[::2], bool(checkpoint.preset.critic))
+    parts = _cut(text, checks.guards)
+    pieces = [_piece(sentence, checks) for sentence in parts[1::2]]
+    return Text(pieces, parts[::2], bool(checks.critic))

@@ -4,9 +4,9 @@
 
 # %% auto #0
 __all__ = ['TEMPERATURE', 'Results', 'SHORT_SENTENCE', 'LONG_SENTENCE', 'DRAWS_PER_PARAPHRASE', 'USUAL_N', 'ENOUGH',
-           'CONSENSUS_DRAWS', 'WITNESSES', 'Request', 'draws_for', 'by_critic', 'by_consensus']
+           'CONSENSUS_DRAWS', 'WITNESSES', 'Request', 'Sentence', 'draws_for', 'by_critic', 'by_consensus']
 
-# %% ../../nbs/rewriting/660_pipeline.ipynb #01fa8bd0
+# %% ../../nbs/rewriting/660_pipeline.ipynb #898c8716
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
@@ -16,7 +16,7 @@ from ..common.text import fold
 from ..generation.checkpoints import Checkpoint
 from ..generation.sampling import MAX_DRAWS, Draw, Sampling, draw, draw_plans
 from .choosing import choose, gap_for
-from .guards import keeps
+from .guards import keeps, keeps_exactly
 from .pieces import Piece
 from .ranking import Paraphrase, rank, usable
 
@@ -26,7 +26,7 @@ if TYPE_CHECKING:  # a model without a critic need not wait for transformers to 
 # %% ../../nbs/rewriting/660_pipeline.ipynb #c2154580
 TEMPERATURE = 0.7
 
-# %% ../../nbs/rewriting/660_pipeline.ipynb #56765c15
+# %% ../../nbs/rewriting/660_pipeline.ipynb #9708b19b
 class Request(NamedTuple):
     "What is wanted of each sentence."
 
@@ -42,13 +42,27 @@ class Request(NamedTuple):
         return MAX_DRAWS if self.every else self.n
 
 
-Results = dict[str, list[Paraphrase]]  # by each sentence as it was written
+class Sentence(NamedTuple):
+    "A piece of a text, and those of the text's own phrases that it holds."
+
+    piece: Piece
+    keep: tuple[str, ...] = ()
+
+    @property
+    def key(self) -> tuple[str, ...]:
+        return (self.piece.source, *self.keep)
 
 
-def _is_deliverable(piece: Piece, candidate: str, keep: Sequence[str]) -> bool:
+Results = dict[tuple[str, ...], list[Paraphrase]]  # by each sentence's key
+
+
+def _is_deliverable(sentence: Sentence, candidate: str, keep: Sequence[str]) -> bool:
     "Whether its markup can be put back, and the phrases to keep are there."
-    text = piece.finished(candidate)
-    return text is not None and keeps(piece.source, text, keep)
+    source = sentence.piece.source
+    text = sentence.piece.finished(candidate)
+    if text is None:
+        return False
+    return keeps(source, text, keep) and keeps_exactly(source, text, sentence.keep)
 
 
 def _finished(piece: Piece, found: Sequence[Paraphrase]) -> list[Paraphrase]:
@@ -72,7 +86,7 @@ def draws_for(sentence: str, usual: int, n: int) -> int:
     for_more = DRAWS_PER_PARAPHRASE * max(0, n - USUAL_N)
     return min(draws + for_more, MAX_DRAWS)
 
-# %% ../../nbs/rewriting/660_pipeline.ipynb #cad8be6b
+# %% ../../nbs/rewriting/660_pipeline.ipynb #c69bacc2
 def _propose(
     checkpoint: Checkpoint, pieces: Sequence[Piece], request: Request
 ) -> dict[str, list[Draw]]:
@@ -91,28 +105,34 @@ def _propose(
 def _one_round(
     checkpoint: Checkpoint,
     critic: "Critic",
-    pieces: Sequence[Piece],
+    sentences: Sequence[Sentence],
     request: Request,
     scored: Results,
 ) -> None:
-    "Draw for `pieces`, and add the new candidates to `scored`."
-    drawn = _propose(checkpoint, pieces, request)
+    "Draw for `sentences`, and add the new candidates to `scored`."
+    drawn = _propose(checkpoint, [sentence.piece for sentence in sentences], request)
     asked = []
-    for piece in pieces:
-        known = {fold(candidate.text) for candidate in scored[piece.source]}
+    for sentence in sentences:
+        piece = sentence.piece
+        known = {fold(candidate.text) for candidate in scored[sentence.key]}
         for text in usable(checkpoint, piece.prompt, drawn[piece.source]):
-            if fold(text) not in known and _is_deliverable(piece, text, request.keep):
-                asked.append((piece, text))
-    chances = critic.chances([(piece.prompt, text) for piece, text in asked])
-    for (piece, text), chance_of_ok in zip(asked, chances[:, 0].tolist(), strict=True):
-        scored[piece.source].append(Paraphrase(text, chance_of_ok))
+            if fold(text) not in known and _is_deliverable(
+                sentence, text, request.keep
+            ):
+                asked.append((sentence, text))
+    chances = critic.chances([(one.piece.prompt, text) for one, text in asked])
+    for (sentence, text), chance in zip(asked, chances[:, 0].tolist(), strict=True):
+        scored[sentence.key].append(Paraphrase(text, chance))
 
-# %% ../../nbs/rewriting/660_pipeline.ipynb #996af33e
+# %% ../../nbs/rewriting/660_pipeline.ipynb #4328dd7a
 ENOUGH = 2  # a second round costs as much as the first, so it is kept for the needy
 
 
 def by_critic(
-    checkpoint: Checkpoint, critic: "Critic", pieces: Sequence[Piece], request: Request
+    checkpoint: Checkpoint,
+    critic: "Critic",
+    sentences: Sequence[Sentence],
+    request: Request,
 ) -> Results:
     "The paraphrases of each of `pieces` that `critic` accepts."
     sampling = request.sampling
@@ -122,25 +142,27 @@ def by_critic(
     strictness = request.strictness
     if strictness is None:
         strictness = checkpoint.preset.strictness
-    scored: Results = {piece.source: [] for piece in pieces}
+    scored: Results = {sentence.key: [] for sentence in sentences}
 
-    def chosen(piece: Piece) -> list[Paraphrase]:
-        candidates = scored[piece.source]
-        return choose(piece.prompt, candidates, request.most, strictness, gap)
+    def chosen(sentence: Sentence) -> list[Paraphrase]:
+        candidates = scored[sentence.key]
+        return choose(sentence.piece.prompt, candidates, request.most, strictness, gap)
 
-    _one_round(checkpoint, critic, pieces, request._replace(sampling=sampling), scored)
-    needy = [piece for piece in pieces if len(chosen(piece)) < min(request.n, ENOUGH)]
+    _one_round(
+        checkpoint, critic, sentences, request._replace(sampling=sampling), scored
+    )
+    needy = [one for one in sentences if len(chosen(one)) < min(request.n, ENOUGH)]
     again = replace(sampling, seed=sampling.seed + 1)
     _one_round(checkpoint, critic, needy, request._replace(sampling=again), scored)
-    return {piece.source: _finished(piece, chosen(piece)) for piece in pieces}
+    return {one.key: _finished(one.piece, chosen(one)) for one in sentences}
 
-# %% ../../nbs/rewriting/660_pipeline.ipynb #47c34792
+# %% ../../nbs/rewriting/660_pipeline.ipynb #a2c0541a
 CONSENSUS_DRAWS = 40
 WITNESSES = 24
 
 
 def by_consensus(
-    checkpoint: Checkpoint, pieces: Sequence[Piece], request: Request
+    checkpoint: Checkpoint, sentences: Sequence[Sentence], request: Request
 ) -> Results:
     "The paraphrases of each of `pieces`, ranked by how well the other draws agree."
     sampling = request.sampling
@@ -149,16 +171,17 @@ def by_consensus(
         (draws, replace(sampling, calm=True)),
         (WITNESSES, Sampling("sample", temperature=0.8, seed=sampling.seed + 1)),
     ]
-    drawn = draw_plans(checkpoint, [piece.prompt for piece in pieces], plans)
+    drawn = draw_plans(checkpoint, [one.piece.prompt for one in sentences], plans)
     results = Results()
-    for piece, candidates, witnesses in zip(pieces, *drawn, strict=True):
+    for sentence, candidates, witnesses in zip(sentences, *drawn, strict=True):
+        piece = sentence.piece
         ranked = rank(
             checkpoint, piece.prompt, candidates, witnesses, sampling.rewording
         )
         deliverable = [
             candidate
             for candidate in ranked
-            if _is_deliverable(piece, candidate.text, request.keep)
+            if _is_deliverable(sentence, candidate.text, request.keep)
         ]
-        results[piece.source] = _finished(piece, deliverable[: request.most])
+        results[sentence.key] = _finished(piece, deliverable[: request.most])
     return results

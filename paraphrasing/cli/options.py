@@ -4,7 +4,8 @@
 
 # %% auto #0
 __all__ = ['DataArgument', 'OutFolder', 'ModelOption', 'OutFile', 'Count', 'Seed', 'Device', 'Encoding', 'PaperPairing',
-           'Overwrite', 'Format', 'TableOptions', 'PairOptions', 'SamplingOptions', 'spread', 'Document', 'print_json']
+           'Overwrite', 'Format', 'TableOptions', 'PairOptions', 'SamplingOptions', 'spread', 'Document', 'json_line',
+           'print_json']
 
 # %% ../../nbs/cli/850_options.ipynb #efa7dd93
 import json
@@ -150,7 +151,7 @@ def spread(command: Callable[..., None]) -> Callable[..., None]:
     }
     return run
 
-# %% ../../nbs/cli/850_options.ipynb #3a76c4c0
+# %% ../../nbs/cli/850_options.ipynb #c0ecbf58
 class Document(StrEnum):
     "The forms of a result."
 
@@ -162,6 +163,10 @@ Format = Annotated[Document, Option(help="json has every digit.")]
 _LINE_BREAKS = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
 
 
-def print_json(value: Any) -> None:
+def json_line(value: Any) -> str:
     "One line, even for a reader that takes Unicode's other line breaks for real."
-    print(json.dumps(value, ensure_ascii=False).translate(_LINE_BREAKS))
+    return json.dumps(value, ensure_ascii=False).translate(_LINE_BREAKS)
+
+
+def print_json(value: Any) -> None:
+    print(json_line(value))

@@ -5,10 +5,12 @@
 # %% auto #0
 __all__ = ['generate', 'augment']
 
-# %% ../../nbs/cli/855_rewriting.ipynb #aa39cd6e
-from collections.abc import Iterable, Sequence
+# %% ../../nbs/cli/855_rewriting.ipynb #c5f05460
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import asdict
 from enum import StrEnum
+from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
@@ -23,34 +25,57 @@ from paraphrasing.cli.options import (
     SamplingOptions,
     Seed,
     TableOptions,
-    print_json,
+    json_line,
 )
 from ..common.errors import InputError
 
-# %% ../../nbs/cli/855_rewriting.ipynb #72867075
+# %% ../../nbs/cli/855_rewriting.ipynb #e23c6c21
 class _Lines(StrEnum):
     text = "text"
     jsonl = "jsonl"
 
 
-def _print_paraphrases(
+def _lines(
     results: Iterable[tuple[str, Sequence[tuple[str, float]]]],
     format: _Lines,
     alone: bool,
-) -> None:
+) -> Iterator[str]:
     for source, scored in results:
         if format == "jsonl":
             paraphrases = [
                 {"text": text, "score": round(score, 4)} for text, score in scored
             ]
-            print_json({"source": source, "paraphrases": paraphrases})
+            yield json_line({"source": source, "paraphrases": paraphrases})
             continue
         if not alone:
-            print(source)
+            yield source
         for text, _ in scored:
-            print(text if alone else f"  {text}")
+            yield text if alone else f"  {text}"
 
-# %% ../../nbs/cli/855_rewriting.ipynb #c2936b8e
+# %% ../../nbs/cli/855_rewriting.ipynb #cad28bc5
+def _format_for(out: Path | None) -> _Lines:
+    from paraphrasing.common.files import kind
+
+    suffix = kind(out) if out else ""
+    if suffix in (".csv", ".tsv", ".json", ".parquet", ".xlsx"):
+        raise InputError(
+            f"generate cannot write {suffix}. "
+            "Give --out a .jsonl or .txt file, or use augment for a table."
+        )
+    return _Lines.jsonl if suffix == ".jsonl" else _Lines.text
+
+
+@contextmanager
+def _printer(out: Path | None, overwrite: bool) -> Iterator[Callable[[str], object]]:
+    if out is None:
+        yield print
+        return
+    from paraphrasing.common.writing import output_file
+
+    with output_file(out, overwrite) as stream:
+        yield lambda line: stream.write(f"{line}\n".encode())
+
+# %% ../../nbs/cli/855_rewriting.ipynb #d79a9a06
 _Keep = Annotated[
     list[str] | None,
     Option(metavar="PHRASE", help="Must come through unchanged. Repeatable."),
@@ -69,14 +94,25 @@ def generate(
         str | None,
         Option(metavar="FILE|-", help="One text a line, or JSONL with source."),
     ] = None,
+    out: Annotated[
+        Path | None,
+        Option(
+            metavar="FILE",
+            help="Write here. A stopped run goes on when its command is repeated.",
+        ),
+    ] = None,
     n: Count = 5,
     model: ModelOption = None,
     seed: Seed = 0,
     sampling: SamplingOptions,
     keep: _Keep = None,
     format: Annotated[
-        _Lines, Option(help="jsonl has a line for each input, with scores.")
-    ] = _Lines.text,
+        _Lines | None,
+        Option(
+            help="jsonl has a line for each input, with scores."
+            "  [default: text, or by the suffix of --out]"
+        ),
+    ] = None,
     raw: Annotated[
         bool,
         Option("--raw", help="The paper's n draws, unranked, with log-probabilities."),
@@ -84,30 +120,33 @@ def generate(
     min_confidence: _MinConfidence = 0,
     encoding: Encoding = "utf-8",
     device: Device = "auto",
+    overwrite: Overwrite = False,
 ) -> None:
     "Paraphrase texts."
     if bool(texts) == (input is not None):
         raise InputError("Give either texts or --input.")
-    from paraphrasing.generation.sampling import Sampling
+    from paraphrasing.common.files import check_apart
+    from paraphrasing.common.journal import long_job
+    from paraphrasing.rewriting.jobs import scored_in_steps
     from paraphrasing.rewriting.paraphraser import Paraphraser
     from paraphrasing.rewriting.sources import read_sources
 
-    settings = Sampling(
-        sampling.search, sampling.beam, sampling.temperature, seed, sampling.rewording
-    )
-    paraphraser = Paraphraser.load(model, device)
-    sources = texts or read_sources(str(input), encoding)
-    results = paraphraser.scored(
-        sources,
-        n,
-        keep or (),
-        sampling.draws,
-        settings,
-        raw,
-        min_confidence,
-        strictness=sampling.strictness,
-    )
-    _print_paraphrases(results, format, alone=len(texts or ()) == 1)
+    format = format or _format_for(out)
+    check_apart([input], [out] if out else [])
+    options = asdict(sampling) | {
+        "seed": seed,
+        "keep": keep or [],
+        "raw": raw,
+        "min_confidence": min_confidence,
+    }
+    with long_job(out, overwrite) as job, _printer(out, overwrite) as write:
+        sources: Iterable[str] = texts or read_sources(str(input), encoding)
+        if out:
+            sources = list(sources)
+        paraphraser = Paraphraser.load(model, device)
+        results = scored_in_steps(job, paraphraser, sources, n, options)
+        for line in _lines(results, format, alone=len(texts or ()) == 1):
+            write(line)
 
 # %% ../../nbs/cli/855_rewriting.ipynb #fc1e9597
 def augment(

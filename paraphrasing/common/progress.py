@@ -5,11 +5,14 @@
 # %% auto #0
 __all__ = ['progress']
 
-# %% ../../nbs/common/903_progress.ipynb #113059e0
+# %% ../../nbs/common/903_progress.ipynb #4fd87721
 import sys
+import time
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+
+from .errors import counted, note
 
 # In Jupyter, fastprogress warns if matplotlib, which we do not use, is missing.
 with warnings.catch_warnings(action="ignore"):
@@ -53,16 +56,47 @@ class _NotebookBar(ProgressBar):  # type: ignore[misc]
     def on_iter_end(self) -> None:
         self.handle.update({"text/html": ""}, raw=True)
 
-# %% ../../nbs/common/903_progress.ipynb #001afbe5
+# %% ../../nbs/common/903_progress.ipynb #e5c140a0
+_FIRST_LINE = 10  # seconds
+_BETWEEN_LINES = 60
+
+
+def _roughly(seconds: float) -> str:
+    if seconds < 90:
+        return counted(max(1, round(seconds)), "second")
+    if seconds < 90 * 60:
+        return counted(round(seconds / 60), "minute")
+    return f"{seconds / 3600:.1f} hours"
+
+
+def _log_lines(total: int, label: str) -> Callable[..., None]:
+    started = time.monotonic()
+    due = started + _FIRST_LINE
+
+    def show(done: int, comment: str = label) -> None:
+        nonlocal due
+        now = time.monotonic()
+        if now >= due and 0 < done < total:
+            left = _roughly((now - started) * (total - done) / done)
+            note(f"{total - done:,} {comment} to go; about {left} left.")
+            due = now + _BETWEEN_LINES
+
+    return show
+
+# %% ../../nbs/common/903_progress.ipynb #1538adfb
 @contextmanager
 def progress(
     total: int | None,  # The amount of work, if it is known
     label: str = "",
     shown: bool = True,
+    logged: bool = False,  # Where no bar can be drawn, write lines instead
 ) -> Iterator[Callable[..., None]]:  # Call it with the amount done, and any new label
     "Show a bar for the length of the block."
     if not shown:
         yield lambda *_: None
+        return
+    if logged and total and not (IN_NOTEBOOK or sys.stderr.isatty()):
+        yield _log_lines(total, label)
         return
     bar_class = _NotebookBar if IN_NOTEBOOK else _StderrBar
     bar = bar_class(None, total or "noinfer", comment=label)

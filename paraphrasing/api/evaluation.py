@@ -22,12 +22,12 @@ from ..evaluation.outputs import Given
 from ..evaluation.protocol import Variants
 from ..evaluation.report import Report, make_report, measure
 
-# %% ../../nbs/api/720_evaluation.ipynb #8bb83497
+# %% ../../nbs/api/720_evaluation.ipynb #f81288ae
 def _check_options(options: Collection[str]) -> None:
     from paraphrasing.generation.sampling import Sampling
     from paraphrasing.rewriting.paraphraser import Paraphraser
 
-    takers = (evaluate, Paraphraser.scored, Sampling)
+    takers = (evaluate, Paraphraser.results, Sampling)
     known = {name for taker in takers for name in signature(taker).parameters}
     known -= {"options", "self", "texts", "sampling", "raw"}
     for name in options:
@@ -39,10 +39,10 @@ def _judge_on(device: str) -> Judge:
 
     return Judge(device=pick_device(device).type)
 
-# %% ../../nbs/api/720_evaluation.ipynb #ca2af88c
+# %% ../../nbs/api/720_evaluation.ipynb #6be6289c
 def evaluate(
     test: Table,  # Any table of pairs, items or groups
-    model: Any = None,  # A checkpoint's folder, or a `Paraphraser`
+    model: Any = None,  # A folder, a hub id, a function or a `Paraphraser`
     outputs: Given | None = None,  # A file, a table, or each item's text or texts
     reading: Reading | None = None,  # By default, it is found from the tables
     *,

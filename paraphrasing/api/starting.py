@@ -19,7 +19,7 @@ from ..common.text import words
 from ..generation.checkpoints import Checkpoint
 from ..generation.lexicon import USUAL, Lexicon
 from ..generation.presets import PRESETS, Preset
-from ..rewriting.ranking import check_guards
+from ..rewriting.screening import check_guards
 from ..training.loop import seeded
 
 # %% ../../nbs/api/705_starting.ipynb #f6bc6c17

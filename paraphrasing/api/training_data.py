@@ -7,7 +7,6 @@ __all__ = ['DEV_DRAWS', 'with_mined_pairs', 'train_and_dev', 'dev_ibleu']
 
 # %% ../../nbs/api/700_training_data.ipynb #d6675a5c
 import os
-from dataclasses import replace
 from typing import Any, Literal
 
 import polars as pl
@@ -69,7 +68,7 @@ def train_and_dev(
         )
     return pairs, items
 
-# %% ../../nbs/api/700_training_data.ipynb #6d592a3a
+# %% ../../nbs/api/700_training_data.ipynb #4eea6f34
 DEV_DRAWS = 10
 
 
@@ -78,11 +77,10 @@ def dev_ibleu(checkpoint: Checkpoint, items: pl.DataFrame) -> float | None:
     if items.is_empty():
         return None
     sources = items["source"].to_list()
-    unguarded = replace(checkpoint, preset=replace(checkpoint.preset, guards=()))
     drawn = draw(checkpoint.for_generation(), sources, DEV_DRAWS, Sampling())
     best = []
     for source, draws in zip(sources, drawn, strict=True):
-        ranked = rank(unguarded, source, draws) or draws
+        ranked = rank(source, draws) or draws
         best.append(ranked[0].text if ranked else source)
     references = items["references"].to_list()
     return Metrics(sources).bleus(sources, best, references)["ibleu"].score()

@@ -115,11 +115,12 @@ def revision_of(
     with _loading(name):
         return _snapshot(name, None).name
 
-# %% ../../nbs/common/955_hub.ipynb #b6749388
+# %% ../../nbs/common/955_hub.ipynb #40102801
 def _load(kind: str, place: str, **options: Any) -> Any:
     import transformers
     from transformers.utils import logging
 
+    options["trust_remote_code"] = False  # else it would ask whether to run it
     if kind.startswith("AutoModel"):
         options["use_kernels"] = False  # else a GPU would run code from the hub
     hook = logging.set_tqdm_hook(

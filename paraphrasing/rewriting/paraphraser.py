@@ -5,8 +5,7 @@
 # %% auto #0
 __all__ = ['Scored', 'Texts', 'MAX_N', 'Paraphraser', 'loaded', 'generate']
 
-# %% ../../nbs/rewriting/670_paraphraser.ipynb #69c47d7e
-import os
+# %% ../../nbs/rewriting/670_paraphraser.ipynb #80a906d8
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import islice
@@ -15,29 +14,24 @@ from typing import TYPE_CHECKING, Any, overload
 from ..common.errors import InputError, check_range
 from ..common.progress import progress
 from ..generation.checkpoints import Checkpoint
-from ..generation.sampling import MAX_DRAWS, Draw, Sampling, draw
-from .guards import Checks, keeps, keeps_exactly
-from .pieces import Piece, take_apart
-from paraphrasing.rewriting.pipeline import (
-    DRAWS_PER_PARAPHRASE,
-    Request,
-    Results,
-    Sentence,
-    by_consensus,
-    by_critic,
-)
-from .ranking import Paraphrase, check_guards
+from ..generation.sampling import MAX_DRAWS, Draw, Sampling
+from .drawing import DRAWS_PER_PARAPHRASE, CheckpointProposer
+from .loading import ModelLike, as_proposer
+from .marking import displayable
+from .pieces import Piece, Text, take_apart
+from .pipeline import as_proposed, by_critic
+from .proposers import Proposer, Request
+from .ranking import Paraphrase
+from .results import FOREIGN, NO_PROSE, TOO_LONG, Outcome, Result
+from .screening import Candidate, Demands, Sentence
 from .shortfall import Shortfall
 from .sources import Source, all_sources, as_source
-from ..training.loop import pick_device
 
 if TYPE_CHECKING:
     from paraphrasing.rewriting.critic import Critic
 
-# %% ../../nbs/rewriting/670_paraphraser.ipynb #88233afa
+# %% ../../nbs/rewriting/670_paraphraser.ipynb #b37f3828
 Scored = Iterator[tuple[str, list[Paraphrase]]]
-
-
 Texts = Iterable[str | Source]
 
 
@@ -46,190 +40,244 @@ def _chunks(texts: Texts, size: int) -> Iterator[list[Source]]:
     while chunk := list(islice(sources, size)):
         yield chunk
 
-
-def _too_long(checkpoint: Checkpoint) -> str:
-    return f"of over {checkpoint.preset.max_tokens} tokens"
-
-# %% ../../nbs/rewriting/670_paraphraser.ipynb #86bcd1c6
-def _fits(piece: Piece, checkpoint: Checkpoint) -> bool:
-    [ids] = checkpoint.tokenizer.encode([" ".join(piece.prompt.split())])
-    return len(ids) <= checkpoint.preset.max_tokens
+# %% ../../nbs/rewriting/670_paraphraser.ipynb #c2e1ab09
+_Key = tuple[str, Demands]
 
 
-def _sentence(piece: Piece, source: Source) -> Sentence:
-    return Sentence(piece, tuple(one for one in source.keep if one in piece.source))
+def _key(piece: Piece, source: Source, demands: Demands) -> _Key:
+    own = tuple(phrase for phrase in source.keep if phrase in piece.source)
+    return piece.source, demands._replace(own=own)
 
 
-def _paraphrase_sentences(
-    paraphraser: "Paraphraser", sentences: Sequence[Sentence], request: Request
-) -> Results:
-    distinct = {one.key: one for one in sentences if one.piece.prompt}.values()
-    sentences = [one for one in distinct if _fits(one.piece, paraphraser.checkpoint)]
-    found = Results()
-    for start in range(0, len(sentences), paraphraser.chunk):
-        chunk = sentences[start : start + paraphraser.chunk]
+def _why_left_alone(piece: Piece, proposer: Proposer) -> str:
+    if piece.foreign:
+        return FOREIGN
+    if not piece.prompt:
+        return NO_PROSE
+    return TOO_LONG if proposer.exceeded(piece.prompt) else ""
+
+
+def _finished(piece: Piece, candidate: Candidate) -> Candidate:
+    text = candidate.text and piece.finished(candidate.text)
+    return candidate._replace(text=text or candidate.text)
+
+
+def _outcomes(
+    paraphraser: "Paraphraser", pieces: dict[_Key, Piece], request: Request
+) -> dict[_Key, Outcome]:
+    proposer = paraphraser.proposer
+    outcomes = {
+        key: Outcome(piece.source, left_alone=_why_left_alone(piece, proposer))
+        for key, piece in pieces.items()
+    }
+    to_do = (key for key, outcome in outcomes.items() if not outcome.left_alone)
+    while keys := list(islice(to_do, paraphraser.chunk)):
+        sentences = [Sentence(pieces[key], demands=key[1]) for key in keys]
         if paraphraser.critic:
-            found |= by_critic(paraphraser.fast, paraphraser.critic, chunk, request)
+            found = by_critic(proposer, paraphraser.critic, sentences, request)
         else:
-            found |= by_consensus(paraphraser.fast, chunk, request)
-    return found
+            found = as_proposed(proposer, sentences, request)
+        for key, candidates in zip(keys, found, strict=True):
+            finished = [_finished(pieces[key], candidate) for candidate in candidates]
+            outcomes[key] = Outcome(pieces[key].source, finished)
+    return outcomes
+
+# %% ../../nbs/rewriting/670_paraphraser.ipynb #223c2123
+def _joined(text: Text, outcomes: Sequence[Outcome]) -> list[tuple[str, float]]:
+    found = [outcome.paraphrases for outcome in outcomes]
+    if len(found) != 1:
+        return text.joined(found)
+    return [whole for paraphrase in found[0] for whole in text.joined([[paraphrase]])]
+
+
+def _result(
+    source: Source, text: Text, outcomes: list[Outcome], demands: Demands
+) -> Result:
+    demands = demands._replace(own=tuple(source.keep))
+    wholes = [
+        Candidate(whole, score, demands.unmet(source.text, whole))
+        for whole, score in _joined(text, outcomes)
+    ]
+    overall = Outcome(source.text, wholes)
+    if any(whole.rejected for whole in wholes):
+        outcomes = [*outcomes, overall]
+    return Result(source.text, overall.paraphrases, outcomes)
 
 
 def _ranked(
-    paraphraser: "Paraphraser", texts: Texts, request: Request, shortfall: Shortfall
-) -> Scored:
-    checks = Checks.of(paraphraser.checkpoint)
+    paraphraser: "Paraphraser",
+    texts: Texts,
+    request: Request,
+    demands: Demands,
+    shortfall: Shortfall,
+) -> Iterator[Result]:
+    proposer = paraphraser.proposer
     for chunk in _chunks(texts, paraphraser.chunk):
-        parted = [(source, take_apart(source.text, checks)) for source in chunk]
-        sentences = [
-            _sentence(piece, source) for source, text in parted for piece in text.pieces
+        parted = [
+            (source, take_apart(source.text, proposer.checks)) for source in chunk
         ]
-        found = _paraphrase_sentences(paraphraser, sentences, request)
+        pieces = {
+            _key(piece, source, demands): piece
+            for source, text in parted
+            for piece in text.pieces
+        }
+        found = _outcomes(paraphraser, pieces, request)
         for source, text in parted:
-            keys = [_sentence(piece, source).key for piece in text.pieces]
-            for piece, key in zip(text.pieces, keys, strict=True):
-                if piece.foreign:
+            outcomes = [found[_key(piece, source, demands)] for piece in text.pieces]
+            for piece, outcome in zip(text.pieces, outcomes, strict=True):
+                if outcome.left_alone == FOREIGN:
                     shortfall.left_alone("in a language that this model does not know")
-                elif piece.prompt and key not in found:
-                    shortfall.left_alone(_too_long(paraphraser.checkpoint))
-            joined = text.joined([found.get(key, []) for key in keys])
-            paraphrases = [
-                Paraphrase(whole, score)
-                for whole, score in joined
-                if keeps(source.text, whole, request.keep)
-                and keeps_exactly(source.text, whole, source.keep)
-            ]
-            yield source.text, paraphrases
+                elif outcome.left_alone == TOO_LONG:
+                    shortfall.left_alone(f"of over {proposer.exceeded(piece.prompt)}")
+            yield _result(source, text, outcomes, demands)
 
-# %% ../../nbs/rewriting/670_paraphraser.ipynb #9ae4a09b
+# %% ../../nbs/rewriting/670_paraphraser.ipynb #980f88a4
+def _drawn(
+    paraphraser: "Paraphraser", texts: Texts, n: int, sampling: Sampling
+) -> Iterator[tuple[Source, list[Draw]]]:
+    proposer = paraphraser.proposer
+    for chunk in _chunks(texts, paraphraser.chunk):
+        distinct = dict.fromkeys(source.text for source in chunk)
+        usable = [
+            text for text in distinct if text.strip() and not proposer.exceeded(text)
+        ]
+        drawn = proposer.raw(usable, n, sampling) if usable else []
+        by_text = dict(zip(usable, drawn, strict=True))
+        yield from ((source, list(by_text.get(source.text, []))) for source in chunk)
+
+
 def _raw(
     paraphraser: "Paraphraser",
     texts: Texts,
     request: Request,
+    demands: Demands,
     shortfall: Shortfall,
-) -> Scored:
-    for source, drawn in paraphraser.draw(texts, request.n, request.sampling):
-        if source.strip() and not drawn:
-            shortfall.left_alone(_too_long(paraphraser.checkpoint))
-        yield source, [Paraphrase(output.text, output.log_prob) for output in drawn]
+) -> Iterator[Result]:
+    for source, drawn in _drawn(paraphraser, texts, request.n, request.sampling):
+        unmet = demands._replace(own=tuple(source.keep)).unmet
+        candidates = [
+            Candidate(text, score, unmet(source.text, text)) for text, score, _ in drawn
+        ]
+        limit = paraphraser.proposer.exceeded(source.text)
+        if limit:
+            shortfall.left_alone(f"of over {limit}")
+        outcome = Outcome(source.text, candidates, TOO_LONG if limit else "")
+        yield Result(source.text, outcome.paraphrases, [outcome])
 
-
-def _confident(source: str, found: list[Paraphrase], least: float) -> list[Paraphrase]:
-    from paraphrasing.evaluation.protocol import confidences  # it loads slowly
-
-    scores = confidences(source, [paraphrase.text for paraphrase in found])
-    return [
-        paraphrase
-        for paraphrase, score in zip(found, scores, strict=True)
-        if score >= least
-    ]
-
-# %% ../../nbs/rewriting/670_paraphraser.ipynb #92f4ca82
+# %% ../../nbs/rewriting/670_paraphraser.ipynb #045ff87a
 MAX_N = MAX_DRAWS // DRAWS_PER_PARAPHRASE
 
 
-def _check(request: Request, raw: bool, min_confidence: float) -> None:
+def _check(request: Request, demands: Demands, raw: bool, has_critic: bool) -> None:
+    if request.strictness is not None and (raw or not has_critic):
+        unjudged = "raw draws are not judged" if raw else "this model has none"
+        raise InputError(
+            f"--strictness moves the critic's bar, and {unjudged}. Leave it out."
+        )
     check_range("-n", request.n, 1, MAX_N)
-    check_range("--min-confidence", min_confidence, 0, 100)
+    check_range("--min-confidence", demands.min_confidence, 0, 100)
     check_range("--draws", request.draws, 1, MAX_DRAWS)
     check_range("--strictness", request.strictness, 0, 1)
-    if raw and (request.keep or request.draws):
+    if raw and (demands.keep or request.draws):
         raise InputError(
             "Raw draws come as they are, so they take neither --keep nor --draws."
         )
 
 
-def _scored(
-    paraphraser: "Paraphraser",
-    texts: Texts,
-    request: Request,
-    raw: bool,
-    min_confidence: float,
-    quiet: bool,
-) -> Scored:
-    _check(request, raw, min_confidence)
-    shortfall = Shortfall(request.n)
-    route = _raw if raw else _ranked
-    for source, found in route(paraphraser, texts, request, shortfall):
-        if min_confidence:
-            found = _confident(source, found, min_confidence)
-        found = found[: request.n]
-        shortfall.answered(len(found) if source.strip() and not quiet else None)
-        yield source, found
+def _counted(
+    results: Iterable[Result], shortfall: Shortfall, quiet: bool
+) -> Iterator[Result]:
+    for result in results:
+        is_told = result.source.strip() and not quiet
+        shortfall.answered(len(result.paraphrases) if is_told else None)
+        yield result
     shortfall.tell()
 
-# %% ../../nbs/rewriting/670_paraphraser.ipynb #f26c41ca
-_OPTIONS_OF_SCORED = ("keep", "draws", "raw", "min_confidence", "quiet", "strictness")
+# %% ../../nbs/rewriting/670_paraphraser.ipynb #ab21b209
+_OPTIONS_OF_RESULTS = ("keep", "draws", "raw", "min_confidence", "quiet", "strictness")
+
+
+def _with_sampling(options: dict[str, Any]) -> dict[str, Any]:
+    "`options`, with those of `Sampling` gathered into one."
+    own = {name: options[name] for name in _OPTIONS_OF_RESULTS if name in options}
+    others = {name: value for name, value in options.items() if name not in own}
+    return own | {"sampling": Sampling(**others)}
 
 
 class Paraphraser:
-    "A trained model, ready to paraphrase."
+    "A model or a function, with guards and a critic around it, ready to paraphrase."
 
-    def __init__(self, checkpoint: Checkpoint) -> None:
-        check_guards(checkpoint.preset)
-        self.checkpoint = checkpoint
-        self.chunk = 2048 if checkpoint.model.device.type == "cuda" else 256
+    def __init__(
+        self,
+        checkpoint: ModelLike,  # Or a model's name, a function, or a `Proposer`
+        device: str = "auto",  # A `Checkpoint` stays where it is
+        language: str | None = None,  # Of a function or a hub model, if not English
+    ) -> None:
+        self.proposer = as_proposer(checkpoint, device, language)
+        self.chunk = 2048 if self.proposer.device.type == "cuda" else 256
+
+    @classmethod
+    def load(
+        cls, model: ModelLike = None, device: str = "auto", language: str | None = None
+    ) -> "Paraphraser":
+        "Open `model`: `default`, `fast`, a folder, a hub id or a function."
+        return cls(model, device, language)
+
+    @property
+    def checkpoint(self) -> Checkpoint:
+        "The VAE that proposes."
+        if not isinstance(self.proposer, CheckpointProposer):
+            raise AttributeError("This paraphraser's proposer is not a checkpoint.")
+        return self.proposer.checkpoint
 
     @cached_property
     def critic(self) -> "Critic | None":
-        "What chooses among the candidates, if the checkpoint names one."
-        if not self.checkpoint.preset.critic:
+        "What chooses among the candidates, if the proposer names one."
+        if not self.proposer.checks.critic:
             return None
         from paraphrasing.rewriting.critic import load_critic
 
-        return load_critic(self.checkpoint.preset.critic, self.checkpoint.model.device)
-
-    @cached_property
-    def fast(self) -> Checkpoint:
-        "The form of the checkpoint that generates."
-        return self.checkpoint.for_generation()
+        return load_critic(self.proposer.checks.critic, self.proposer.device)
 
     def draw(
         self, texts: Texts, n: int = 5, sampling: Sampling | None = None
     ) -> Iterator[tuple[str, list[Draw]]]:
         "Each text with its `n` raw draws, as in the paper: unranked and unguarded."
-        for chunk in _chunks(texts, self.chunk):
-            sources = [source.text for source in chunk]
-            drawn = draw(self.fast, sources, n, sampling or Sampling())
-            yield from zip(sources, drawn, strict=True)
+        for source, drawn in _drawn(self, texts, n, sampling or Sampling()):
+            yield source.text, drawn
 
-    @classmethod
-    def load(
-        cls, model: str | os.PathLike[str] | None = None, device: str = "auto"
-    ) -> "Paraphraser":
-        "Open the checkpoint in the folder `model`, or the shipped `default` or `fast`."
-        place = pick_device(device)
-        checkpoint = Checkpoint.load("default" if model is None else model)
-        checkpoint.model.to(place)
-        return cls(checkpoint)
-
-    def scored(
+    def results(
         self,
         texts: Texts,
         n: int = 5,  # The most paraphrases of each text
         keep: Sequence[str] = (),  # Phrases that must come through unchanged
-        draws: int | None = None,  # Of z, for each sentence
+        draws: int | None = None,  # The most for each sentence
         sampling: Sampling | None = None,
         raw: bool = False,  # `n` draws as they came, scored by log-probability
         min_confidence: float = 0,  # The least BLEU against the source, 0 to 100
         quiet: bool = False,  # Do not note a shortfall
         strictness: float | None = None,  # The critic's least score, from 0 to 1
-    ) -> Scored:
-        "Each text with its paraphrases and their scores, best first."
-        if strictness is not None and (raw or not self.checkpoint.preset.critic):
-            unjudged = "raw draws are not judged" if raw else "this model has none"
-            raise InputError(
-                f"--strictness moves the critic's bar, and {unjudged}. Leave it out."
-            )
-        request = Request(
-            n=n,
-            keep=[keep] if isinstance(keep, str) else keep,
-            draws=draws,
-            sampling=sampling or Sampling(),
-            strictness=strictness,
-            every=min_confidence > 0,
+    ) -> Iterator[Result]:
+        "Each text's paraphrases, or the reason for none, and all its candidates."
+        request = Request(n, draws, sampling or Sampling(), strictness)
+        phrases = (keep,) if isinstance(keep, str) else tuple(keep)
+        demands = Demands(phrases, min_confidence=min_confidence)
+        _check(request, demands, raw, bool(self.proposer.checks.critic))
+        shortfall = Shortfall(n)
+        route = _raw if raw else _ranked
+        return _counted(
+            route(self, texts, request, demands, shortfall), shortfall, quiet
         )
-        return _scored(self, texts, request, raw, min_confidence, quiet)
+
+    def scored(self, texts: Texts, *arguments: Any, **options: Any) -> Scored:
+        "Each text with its paraphrases and their scores. It takes what `results` does."
+        results = self.results(texts, *arguments, **options)
+        return ((result.source, result.paraphrases) for result in results)
+
+    def explain(self, text: str | Source, n: int = 5, **options: Any) -> Result:
+        "The result for one text, with what became of each candidate."
+        [result] = self.results([text], n, **_with_sampling({"quiet": True} | options))
+        return result
 
     @overload
     def __call__(
@@ -242,31 +290,27 @@ class Paraphraser:
     ) -> list[str] | list[list[str]]:
         """Up to `n` paraphrases of a text, or a list for each of many.
 
-        `options` are those of `scored` and of `Sampling`."""
-        for_scored = {
-            name: options.pop(name) for name in _OPTIONS_OF_SCORED if name in options
-        }
-        sampling = Sampling(**options)
-        sources = all_sources(texts)
-        results = []
-        with_bar = len(sources) > 1 and not for_scored.get("quiet")
+        `options` are those of `results` and of `Sampling`."""
+        options = _with_sampling(options)
+        sources = list(map(as_source, all_sources(texts)))
+        found = []
+        with_bar = len(sources) > 1 and not options.get("quiet")
         with progress(len(sources), "texts", with_bar) as show:
-            for _, found in self.scored(sources, n, sampling=sampling, **for_scored):
-                results.append([paraphrase.text for paraphrase in found])
-                show(len(results))
-        return results[0] if isinstance(texts, str | Source) else results
+            for result in self.results(sources, n, **options):
+                found.append([paraphrase.text for paraphrase in result.paraphrases])
+                show(len(found))
+        found = displayable([source.text for source in sources], found)
+        return found[0] if isinstance(texts, str | Source) else found
 
-# %% ../../nbs/rewriting/670_paraphraser.ipynb #3d75dc44
-def loaded(
-    model: Paraphraser | str | os.PathLike[str] | None, device: str
-) -> Paraphraser:
-    "`model` itself if it is a `Paraphraser`, or else the one that it names."
+# %% ../../nbs/rewriting/670_paraphraser.ipynb #bf4ddbd5
+def loaded(model: ModelLike, device: str) -> Paraphraser:
+    "`model` itself if it is a `Paraphraser`, or else one around it."
     return model if isinstance(model, Paraphraser) else Paraphraser.load(model, device)
 
 
 def generate(
     texts: Any,  # A text, or a list, a data frame or a file's `Path` of them
-    model: Paraphraser | str | os.PathLike[str] | None = None,  # Loaded, or its name
+    model: ModelLike = None,  # A `Paraphraser`, or what `Paraphraser.load` takes
     n: int = 5,
     device: str = "auto",
     **options: Any,  # As for calling a `Paraphraser`

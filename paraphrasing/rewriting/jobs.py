@@ -5,8 +5,9 @@
 # %% auto #0
 __all__ = ['fingerprint', 'step_size', 'begin', 'scored_in_steps']
 
-# %% ../../nbs/rewriting/675_jobs.ipynb #ba21e568
+# %% ../../nbs/rewriting/675_jobs.ipynb #96a7ae3d
 import hashlib
+import os
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import asdict, fields
 from importlib.metadata import version
@@ -18,7 +19,9 @@ import torch
 from ..common.journal import Job
 from ..generation.checkpoints import SHIPPED, Checkpoint, weights
 from ..generation.sampling import Sampling
+from .drawing import CheckpointProposer
 from .paraphraser import Paraphraser
+from .proposers import Proposer
 from .shortfall import Shortfall
 
 # %% ../../nbs/rewriting/675_jobs.ipynb #ae049f3f
@@ -44,12 +47,22 @@ def fingerprint(checkpoint: Checkpoint) -> str:
         digest.update(repr(_listing(preset.sizes["backbone"])).encode())
     return digest.hexdigest()
 
-# %% ../../nbs/rewriting/675_jobs.ipynb #ef6465d6
+# %% ../../nbs/rewriting/675_jobs.ipynb #5af29973
+def _proposer_fingerprint(proposer: Proposer) -> str:
+    if isinstance(proposer, CheckpointProposer):
+        return fingerprint(proposer.checkpoint)
+    files = _listing(proposer.identity) if os.path.isdir(proposer.identity) else []
+    known = (proposer.identity, proposer.language, files)
+    return hashlib.sha256(repr(known).encode()).hexdigest()
+
+# %% ../../nbs/rewriting/675_jobs.ipynb #6a56bdbf
 _SLOW_STEP = 16  # sentences
 
 
 def step_size(paraphraser: Paraphraser) -> int:
     "How many sentences to paraphrase between two entries in a journal."
+    if not isinstance(paraphraser.proposer, CheckpointProposer):
+        return min(_SLOW_STEP, paraphraser.chunk)
     checkpoint = paraphraser.checkpoint
     is_large = checkpoint.preset.tokenizer == "backbone" or checkpoint.preset.critic
     if is_large and checkpoint.model.device.type != "cuda":
@@ -67,8 +80,8 @@ def begin(
     "Begin `job` as one that `paraphraser` does."
     settings = dict(options)
     if job.out:
-        settings["model"] = fingerprint(paraphraser.checkpoint)
-        settings["device"] = paraphraser.checkpoint.model.device.type
+        settings["model"] = _proposer_fingerprint(paraphraser.proposer)
+        settings["device"] = paraphraser.proposer.device.type
         settings["release"] = version("paraphrasing")
     job.begin(settings, step_size(paraphraser), total, label)
 

@@ -6,8 +6,9 @@
 __all__ = ['MAX_TOKENS', 'USUAL_DRAWS', 'LIST', 'INSTRUCTION', 'EXAMPLES', 'Seq2SeqProposer', 'read_list', 'InstructionProposer',
            'hub_proposer']
 
-# %% ../../nbs/rewriting/656_prompting.ipynb #5f90948b
+# %% ../../nbs/rewriting/656_prompting.ipynb #32e34b32
 import math
+import os
 import re
 from collections.abc import Sequence
 from itertools import islice
@@ -16,7 +17,7 @@ from typing import Any
 import torch
 
 from ..common.errors import InputError
-from ..common.hub import from_hub
+from ..common.hub import from_hub, revision_of
 from ..generation.sampling import Draw, Sampling
 from paraphrasing.rewriting.decoding import (
     Generator,
@@ -213,7 +214,7 @@ class InstructionProposer(_HubProposer):
             for _ in sentences
         ]
 
-# %% ../../nbs/rewriting/656_prompting.ipynb #a723bc82
+# %% ../../nbs/rewriting/656_prompting.ipynb #e504899b
 def hub_proposer(name: str, device: torch.device) -> Proposer:
     "The proposer for the hub id or folder `name`."
     is_seq2seq = from_hub("AutoConfig", name).is_encoder_decoder
@@ -226,4 +227,6 @@ def hub_proposer(name: str, device: torch.device) -> Proposer:
     kind = Seq2SeqProposer if is_seq2seq else InstructionProposer
     proposer = kind(load_generator(name, device), tokenizer)
     proposer.device = device
+    revision = revision_of(name)
+    proposer.identity = f"{name}@{revision}" if revision else os.path.abspath(name)
     return proposer

@@ -5,7 +5,8 @@
 # %% auto #0
 __all__ = ['STRICTNESS', 'ANY_LANGUAGE', 'MAX_SENTENCE', 'Function', 'checks_for', 'Request', 'Proposer', 'FunctionProposer']
 
-# %% ../../nbs/rewriting/652_proposers.ipynb #b10f5fd9
+# %% ../../nbs/rewriting/652_proposers.ipynb #d04796e4
+import inspect
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache, cached_property
@@ -35,7 +36,7 @@ def checks_for(language: str) -> Checks:
     lexicon = Lexicon.from_json((SHIPPED / "default" / "lexicon.json").read_bytes())
     return Checks(ENGLISH, lexicon, "english", STRICTNESS)
 
-# %% ../../nbs/rewriting/652_proposers.ipynb #40537a9f
+# %% ../../nbs/rewriting/652_proposers.ipynb #ab255888
 class Request(NamedTuple):
     "What is wanted of each sentence."
 
@@ -46,6 +47,13 @@ class Request(NamedTuple):
 
 
 MAX_SENTENCE = 600  # characters; about the 128 tokens that the critic was trained on
+
+
+def _definition(code: Any) -> str:
+    try:
+        return inspect.getsource(code)
+    except (OSError, TypeError):  # typed at a prompt, or an object that can be called
+        return str(getattr(code, "__qualname__", type(code).__qualname__))
 
 
 class Proposer(ABC):
@@ -64,6 +72,11 @@ class Proposer(ABC):
     @cached_property
     def checks(self) -> Checks:
         return checks_for(self.language or "")
+
+    @cached_property
+    def identity(self) -> str:
+        "What tells it from another proposer, which must not resume its jobs."
+        return _definition(type(self))
 
     def exceeded(self, sentence: str) -> str:
         "The limit of length that `sentence` is over; empty if it fits."
@@ -106,12 +119,13 @@ def _candidates(answer: object) -> list[Candidate]:
         return [Candidate(answer)]
     return [] if answer is None else list(map(_candidate, _as_list(answer)))
 
-# %% ../../nbs/rewriting/652_proposers.ipynb #8f9633e1
+# %% ../../nbs/rewriting/652_proposers.ipynb #deec6788
 class FunctionProposer(Proposer):
     "Candidates from a user's function."
 
     def __init__(self, function: Function) -> None:
         self.function = function
+        self.identity = _definition(function)
 
     def propose(
         self, sentences: Sequence[str], request: Request, round: int = 0

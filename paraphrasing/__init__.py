@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = []
 
-# %% ../nbs/api/790_package.ipynb #0f76a71b
+# %% ../nbs/api/790_package.ipynb #cd42d698
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -22,11 +22,12 @@ if TYPE_CHECKING:
     from paraphrasing.mining.mine import mine as mine
     from paraphrasing.mining.result import Mined as Mined
     from paraphrasing.rewriting.augmenting import augment as augment
+    from paraphrasing.rewriting.documents import generate_document as generate_document
     from paraphrasing.rewriting.paraphraser import Paraphraser as Paraphraser
     from paraphrasing.rewriting.paraphraser import generate as generate
     from paraphrasing.training.curves import curves as curves
 
-# %% ../nbs/api/790_package.ipynb #19f044da
+# %% ../nbs/api/790_package.ipynb #b2d159d9
 _HOMES = {
     "InputError": "common.errors",
     "Reading": "common.pairs",
@@ -37,6 +38,7 @@ _HOMES = {
     "curves": "training.curves",
     "Paraphraser": "rewriting.paraphraser",
     "generate": "rewriting.paraphraser",
+    "generate_document": "rewriting.documents",
     "train": "api.training",
     "lookup": "mining.lookup",
     "mine": "mining.mine",

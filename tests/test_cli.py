@@ -97,7 +97,7 @@ def test_a_bad_table_is_refused_before_anything_is_written(cli, tmp_path, conten
     ("arguments", "message"),
     [
         ("generate --model {empty} Hello", "is not a checkpoint"),
-        ("generate --model {model}", "either texts or --input"),
+        ("generate --model {model}", "either texts, --input or --document"),
         ("generate --model {model} -n 0 Hello", "-n must be"),
         ("generate --model {model} --search beam --beam 5000 Hello", "--beam must be"),
         ("evaluate sample", "either --model or --outputs"),

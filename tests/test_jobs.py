@@ -19,18 +19,18 @@ def job(cli, model, tmp_path, monkeypatch):
     """Runs `generate --out` in steps of two, with a Ctrl-C at step `stop`. `.asked` lists the steps computed."""
     (tmp_path / "in.txt").write_text("\n".join(TEXTS))
     monkeypatch.setattr(jobs, "step_size", lambda _: 2)
-    scored = Paraphraser.scored
+    results = Paraphraser.results
 
     def run(*options, stop=None, out="out.jsonl", model=model):
         asked = []
 
         def spy(self, texts, *args, **options):
-            if len(asked) == stop:
+            if texts and len(asked) == stop:
                 raise KeyboardInterrupt
-            asked.append(texts)
-            return scored(self, texts, *args, **options)
+            asked.extend([texts] if texts else [])
+            return results(self, texts, *args, **options)
 
-        monkeypatch.setattr(Paraphraser, "scored", spy)
+        monkeypatch.setattr(Paraphraser, "results", spy)
         where = ["--out", tmp_path / out] if out else []
         result = cli("generate", "--input", tmp_path / "in.txt", "--model", model, "--draws", 6, *where, *options)
         result.asked = asked
@@ -117,3 +117,20 @@ def test_a_killed_process_leaves_its_steps_and_no_lock(tmp_path, capsys):
         assert list(job.map(lambda step: [-item for item in step], range(6))) == [0, 1, 2, 3, -4, -5]
     assert "Resuming after 4 of 6 texts." in capsys.readouterr().err
     assert list(tmp_path.iterdir()) == []
+
+
+def test_reasons_explanations_and_closing_notes_survive_a_stop(job, tmp_path):
+    (tmp_path / "in.txt").write_text("\n".join([*TEXTS[:2], "rice " * 500, "", *TEXTS[2:], "leeks " * 500]))
+    unbroken = job("--format", "jsonl", "--explain", out=None)
+    job("--explain", stop=3)
+    assert "other explain" in job().err
+    resumed = job("--explain")
+    assert (tmp_path / "out.jsonl").read_text() == unbroken.out
+    assert resumed.err.splitlines()[-2:] == unbroken.err.splitlines()[-2:]
+    assert "2 sentence(s) of over" in resumed.err and "input 3" in resumed.err
+    records = [json.loads(line) for line in unbroken.out.splitlines()]
+    assert [records[row].get("reason") for row in (0, 2, 3)] == [None, "too long", "empty"]
+    candidates = records[0]["sentences"][0]["candidates"]
+    chosen = [candidate["text"] for candidate in candidates if candidate["rejected"] is None]
+    assert chosen == [paraphrase["text"] for paraphrase in records[0]["paraphrases"]]
+    assert len(chosen) > 1

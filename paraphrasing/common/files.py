@@ -135,7 +135,7 @@ def rereadable(file: File) -> Iterator[File]:
             gzipped = copy.read(2) == b"\x1f\x8b"
         yield _Spooled(path, "Standard input" if file == "-" else str(file), gzipped)
 
-# %% ../../nbs/common/920_files.ipynb #a2e46a75
+# %% ../../nbs/common/920_files.ipynb #e9fd2338
 def _decoder(encoding: str) -> codecs.IncrementalDecoder:
     try:
         "".encode(encoding)
@@ -145,11 +145,16 @@ def _decoder(encoding: str) -> codecs.IncrementalDecoder:
     return codecs.getincrementaldecoder(encoding)()
 
 
-def read_text(file: File, encoding: str = "utf-8", size: int = _BLOCK) -> Iterator[str]:
+def read_text(
+    file: File,
+    encoding: str = "utf-8",
+    size: int = _BLOCK,
+    keep_bom: bool = False,  # Leave a byte-order mark at the start
+) -> Iterator[str]:
     "The text of `file`, decoded `size` bytes at a time."
     decoder = _decoder(encoding)
     line = 1
-    at_start = True
+    at_start = not keep_bom
     with open_bytes(file) as stream:
         while True:
             data = stream.read(size)

@@ -5,12 +5,13 @@
 # %% auto #0
 __all__ = ['FORMAT_VERSION', 'steps', 'journal_path', 'Job', 'long_job']
 
-# %% ../../nbs/common/927_journal.ipynb #db04e174
+# %% ../../nbs/common/927_journal.ipynb #f58dc231
 import hashlib
 import json
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -37,12 +38,12 @@ def steps(items: Iterable[Any], size: int) -> Iterator[list[Any]]:
     if step:
         yield step
 
-# %% ../../nbs/common/927_journal.ipynb #185bacd0
+# %% ../../nbs/common/927_journal.ipynb #b9c51ab0
 FORMAT_VERSION = 1
 
 
 def _line(record: object) -> bytes:
-    return json.dumps(record).encode() + b"\n"
+    return json.dumps(record, default=asdict).encode() + b"\n"
 
 
 class _Lines:
@@ -132,7 +133,7 @@ def _changes(recorded: dict[str, Any], wanted: dict[str, Any]) -> list[str]:
     old, new = recorded["settings"], wanted["settings"]
     return [name for name in new | old if old.get(name) != new.get(name)]
 
-# %% ../../nbs/common/927_journal.ipynb #7ecfe627
+# %% ../../nbs/common/927_journal.ipynb #c348ee56
 class Job:
     "Work that is done in steps, and shows the time left."
 
@@ -160,7 +161,7 @@ class Job:
     def map(
         self,
         work: Callable[[list[Any]], Iterable[Any]],  # Gives a result for each item
-        items: Iterable[Any],  # Items and results must be such as JSON can hold
+        items: Iterable[Any],  # Items and results are dataclasses, or what JSON holds
     ) -> Iterator[Any]:
         "The result for each of `items`. A job may call this many times."
         for step in steps(items, self.size):

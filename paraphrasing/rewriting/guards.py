@@ -66,9 +66,9 @@ def same_mood(source: str, text: str, lexicon: Lexicon) -> bool:
         mark in text for mark in "?؟？"
     )
 
-# %% ../../nbs/rewriting/610_guards.ipynb #d53ba787
+# %% ../../nbs/rewriting/610_guards.ipynb #7febec96
 QUOTATION = re.compile(
-    r'["“][^"“”\n]{1,2000}["”]'
+    r'(?:“|(?<!\w)")[^"“”\n]{1,2000}(?:”|"(?!\w))|«[^«»\n]{1,2000}»'
     r"|(?<!\w)['‘](?=\w)(?:[^'‘’\n]|\b['’]\b){1,2000}['’](?!\w)"
 )
 
@@ -85,8 +85,8 @@ def _left_open(text: str) -> set[str]:
 
 
 def same_quotes(source: str, text: str, lexicon: Lexicon) -> bool:
-    "What is quoted stays word for word, and no mark is newly left open."
-    return _quoted(source) == _quoted(text) and _left_open(text) <= _left_open(source)
+    "What is quoted stays word for word, and no mark is newly left open or lost."
+    return _quoted(source) == _quoted(text) and _left_open(text) == _left_open(source)
 
 # %% ../../nbs/rewriting/610_guards.ipynb #fc861220
 _NUMBER = r"(?:(?<![\w-])[-−])?[$€£¥₹]?\d+(?:[.,:/]\d+)*"

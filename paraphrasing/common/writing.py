@@ -29,7 +29,7 @@ from paraphrasing.common.workbooks import (
     write_workbook,
 )
 
-# %% ../../nbs/common/945_writing.ipynb #74e3d4c7
+# %% ../../nbs/common/945_writing.ipynb #baf18675
 def check_free(path: Path, overwrite: bool) -> None:
     "Refuse to replace `path` unasked."
     if path.is_dir():
@@ -51,12 +51,16 @@ def output_file(path: Path, overwrite: bool) -> Iterator[Any]:
                     yield stream
 
 
-def table_file(path: Path, overwrite: bool) -> AbstractContextManager[Any]:
+def table_file(
+    path: Path,
+    overwrite: bool,
+    also: Sequence[str] = (),  # Suffixes that the caller writes itself
+) -> AbstractContextManager[Any]:
     "The `output_file` of a table, whose suffix must name its format."
     check_choice(
         f"The suffix of {path}",
         kind(path),
-        [".csv", ".tsv", ".jsonl", ".parquet", ".xlsx"],
+        dict.fromkeys([*also, ".csv", ".tsv", ".jsonl", ".parquet", ".xlsx"]),
     )
     return output_file(path, overwrite)
 

@@ -5,45 +5,87 @@
 # %% auto #0
 __all__ = ['augment']
 
-# %% ../../nbs/rewriting/690_augmenting.ipynb #df24064b
+# %% ../../nbs/rewriting/690_augmenting.ipynb #643cdef0
 import math
 import os
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Generator, Iterator
-from contextlib import closing, nullcontext
-from itertools import zip_longest
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
+from itertools import islice, zip_longest
 from pathlib import Path
 from typing import Any
 
-import polars as pl
-
 from ..common.errors import InputError, check_range, note
 from ..common.files import check_apart
+from ..common.journal import Job, long_job
 from ..common.layouts import Dialect
-from ..common.progress import progress
-from paraphrasing.common.tables import (
-    Table,
-    note_rows,
-    open_table,
-)
+from ..common.tables import Table, note_rows
 from ..common.text import fold
-from paraphrasing.common.writing import (
-    FORMULA,
-    check_length,
-    table_file,
-)
+from ..common.writing import FORMULA, check_length, table_file
 from paraphrasing.rewriting.growing import (
+    Changes,
     Growth,
-    grown_frames,
-    grown_pandas,
+    grown_in_memory,
     write_grown,
 )
+from .jobs import begin
+from .opening import is_dataset, open_data
 from .paraphraser import MAX_N, Paraphraser, loaded
-from .survey import Survey
+from .rasa import RasaFile
+from .sources import Source
+from .spans import Annotated, Misfit, phrases
+from .survey import Row, Survey
 
-# %% ../../nbs/rewriting/690_augmenting.ipynb #feedd0c4
-_Paraphrase = Callable[[list[str]], list[list[str]]]
+# %% ../../nbs/rewriting/690_augmenting.ipynb #0e509d70
+_Copy = tuple[str, Changes]  # A paraphrase, and the cells that change with it
+_Copier = Callable[[list[Row]], list[list[_Copy]]]
+_FOR_DOUBT = 2  # paraphrases
+_OWN_STEP = 16  # texts; it may be slow
+
+
+def _item(annotated: Annotated) -> tuple[str, list[str]]:
+    values = {annotated.at(phrase).strip() for phrase in phrases(annotated)}
+    return annotated.text, sorted(values)
+
+
+def _copies(row: Row, texts: list[str], survey: Survey) -> Iterator[_Copy]:
+    for text in texts:
+        try:
+            yield text, survey.schema.changes(row.record, text)
+        except Misfit:
+            continue
+
+
+def _begin(
+    job: Job, paraphraser: Paraphraser, options: dict[str, Any], total: int
+) -> None:
+    kind = type(paraphraser)
+    if kind.__call__ is Paraphraser.__call__:
+        begin(job, paraphraser, options, total, "rows")
+    else:  # it answers by its own means, and is known only by its name
+        job.begin(options | {"model": kind.__qualname__}, _OWN_STEP, total, "rows")
+
+
+def _copier(
+    job: Job, paraphraser: Paraphraser, survey: Survey, n: int, options: dict[str, Any]
+) -> _Copier:
+    asked = min(n + _FOR_DOUBT, MAX_N) if survey.has_spans else n
+
+    def work(items: list[tuple[str, list[str]]]) -> list[list[str]]:
+        sources = [Source(text, keep) if keep else text for text, keep in items]
+        return paraphraser(sources, asked, quiet=True, **options)
+
+    def copies(rows: list[Row]) -> list[list[_Copy]]:
+        found = job.map(work, [_item(row.annotated or Annotated("")) for row in rows])
+        return [
+            list(islice(_copies(row, texts, survey), n))
+            for row, texts in zip(rows, found, strict=True)
+        ]
+
+    return copies
+
+# %% ../../nbs/rewriting/690_augmenting.ipynb #3419e113
 _SPARE = 2  # rows asked for each one wanted, since some have no new paraphrase
 
 
@@ -58,69 +100,94 @@ def _wanted(fill: int | str | None, sizes: Counter[str], n: int) -> dict[str, in
 
 
 def _by_rank(
-    members: list[int], found: dict[int, list[str]]
-) -> Iterator[tuple[int, str]]:
-    "Each row's first paraphrase, then each row's second, and so on."
+    members: list[int], found: dict[int, list[_Copy]]
+) -> Iterator[tuple[int, _Copy]]:
+    "Each row's first copy, then each row's second, and so on."
     for rank in zip_longest(*(found.get(row, ()) for row in members)):
-        for row, text in zip(members, rank, strict=True):
-            if text is not None:
-                yield row, text
+        for row, copy in zip(members, rank, strict=True):
+            if copy is not None:
+                yield row, copy
 
 
-def _became_formula(source: str, text: str) -> bool:
+def _became_formula(row: Row, text: str) -> bool:
+    source = row.annotated.text if row.annotated else ""
     return bool(re.match(FORMULA, text)) and not re.match(FORMULA, source)
 
-# %% ../../nbs/rewriting/690_augmenting.ipynb #ab09b28c
-def _new_texts(
-    rows: list[tuple[str, str]],
-    survey: Survey,
-    wanted: dict[str, int],
-    paraphrase: _Paraphrase,
-) -> list[list[str]]:
-    "The paraphrases to add for each of `rows`, counted off `wanted` and `survey`."
+# %% ../../nbs/rewriting/690_augmenting.ipynb #7dd7509c
+def _new_rows(
+    rows: list[Row], survey: Survey, wanted: dict[str, int], copier: _Copier, job: Job
+) -> list[list[Changes]]:
+    "The copies to add for each of `rows`, counted off `wanted` and `survey`."
     classes = defaultdict[str, list[int]](list)
-    for row, (_, label) in enumerate(rows):
-        classes[label].append(row)
+    for number, row in enumerate(rows):
+        classes[row.label].append(number)
     shares, asked = {}, []
     for label, members in classes.items():
         shares[label] = math.ceil(wanted[label] * len(members) / survey.sizes[label])
         asked += members[: _SPARE * shares[label]]
-    found = dict(zip(asked, paraphrase([rows[row][0] for row in asked]), strict=True))
+    found = dict(zip(asked, copier([rows[number] for number in asked]), strict=True))
+    job.advance(len(rows) - len(asked))
 
-    new: list[list[str]] = [[] for _ in rows]
+    new: list[list[Changes]] = [[] for _ in rows]
     for label, members in classes.items():
         survey.sizes[label] -= len(members)
         left_for_later = wanted[label] - shares[label]
-        for row, text in _by_rank(members, found):
+        for number, (text, changes) in _by_rank(members, found):
             key = hash(fold(text))
-            if key in survey.seen or _became_formula(rows[row][0], text):
+            if key in survey.seen or _became_formula(rows[number], text):
                 continue
             if wanted[label] > left_for_later:
                 survey.seen.add(key)
                 wanted[label] -= 1
-                new[row].append(text)
+                new[number].append(changes)
     return new
 
-# %% ../../nbs/rewriting/690_augmenting.ipynb #7248b3c2
+# %% ../../nbs/rewriting/690_augmenting.ipynb #8b1e5cba
 _BATCH = 256  # rows
 
 
-def _all_new_texts(
-    survey: Survey, wanted: dict[str, int], paraphrase: _Paraphrase
-) -> Generator[list[str], None, None]:
-    total = survey.sizes.total()
-    with progress(total, "rows") as show:
-        for chunk in survey.table.chunks():
-            for batch in chunk.iter_slices(_BATCH):
-                yield from _new_texts(survey.rows(batch), survey, wanted, paraphrase)
-                show(total - survey.sizes.total())
+def _all_new_rows(
+    survey: Survey, wanted: dict[str, int], copier: _Copier, job: Job
+) -> Iterator[list[Changes]]:
+    rows = survey.rows()
+    while batch := list(islice(rows, _BATCH)):
+        yield from _new_rows(batch, survey, wanted, copier, job)
 
-# %% ../../nbs/rewriting/690_augmenting.ipynb #a42edfe8
+# %% ../../nbs/rewriting/690_augmenting.ipynb #32c78747
+def _has_splits(table: object) -> bool:
+    return isinstance(table, dict) and any(map(is_dataset, table.values()))
+
+
+def _training_split(splits: Any) -> Any:
+    if "train" not in splits:
+        names = ", ".join(map(str, splits))
+        raise InputError(f"No split is called train. Give one of them: {names}.")
+    return splits["train"]
+
+
+def _with_training_split(splits: Any, grown: Any) -> Any:
+    def marked(split: Any) -> Any:
+        split = split.add_column("source_row", list(range(1, len(split) + 1)))
+        return split.add_column("augmented", [False] * len(split))
+
+    return type(splits)(
+        {name: grown if name == "train" else marked(splits[name]) for name in splits}
+    )
+
+# %% ../../nbs/rewriting/690_augmenting.ipynb #5373e77c
+def _headers(column: str, label: str | None) -> list[list[str]]:
+    "The names by which the header of a table is known."
+    if column == "text":
+        return [["text"], ["tokens"]]
+    names = [str(name) for name in (column, label) if name is not None]
+    return [[name] for name in names if not name.isdigit()][:1]
+
+
 def augment(
-    table: Table,  # A CSV, TSV, JSONL, Parquet or .xlsx file, or a data frame
-    column: str = "text",  # By name, or by number from 1
-    out: str | os.PathLike[str] | None = None,  # Without one, returns a data frame
-    label: str | None = None,  # The column of classes
+    table: Table,  # A file, a data frame, a list of records or a Hugging Face dataset
+    column: str = "text",  # Of texts or tokens; by name, or by number from 1
+    out: str | os.PathLike[str] | None = None,  # Without one, returns the result
+    label: str | None = None,  # The column of classes; for Rasa, the intent
     n: int = 3,  # The most new rows for each row
     *,
     fill: int | str | None = None,  # Only fill each class to this size, or "largest"
@@ -130,39 +197,41 @@ def augment(
     overwrite: bool = False,
     **options: Any,  # As for calling a `Paraphraser`
 ) -> Any:
-    "Add paraphrased rows to `table`."
+    "Add paraphrased rows to `table`, each with its entities where they now are."
     check_range("-n", n, 1, MAX_N)
-    if fill is not None and label is None:
-        raise InputError("--fill needs --label, the column of classes.")
     path = None if out is None else Path(out)
     check_apart([table], [path] if path else [])
-    chosen = [str(name) for name in (column, label) if name is not None]
-    headers = [[name] for name in chosen if not name.isdigit()][:1]
-    with (
-        table_file(path, overwrite) if path else nullcontext() as stream,
-        open_table(table, headers, reading) as opened,
-    ):
-        survey = Survey(opened, chosen, path)
+    given = _training_split(table) if _has_splits(table) else table
+    with ExitStack() as stack:
+        job = stack.enter_context(long_job(path, overwrite))
+        data = stack.enter_context(open_data(given, _headers(column, label), reading))
+        if path:
+            stream = stack.enter_context(table_file(path, overwrite, data.own_suffixes))
+        if label is None and isinstance(data.form, RasaFile):
+            label = "intent"
+        if fill is not None and label is None:
+            raise InputError("--fill needs --label, the column of classes.")
+        survey = Survey(
+            data, [str(name) for name in (column, label) if name is not None], path
+        )
         wanted = _wanted(fill, survey.sizes, n)
         total = survey.sizes.total()
         asked = sum(wanted.values())
         if path:
             check_length(total + asked, path)
-        note_rows(table, survey.columns, total)
+        note_rows(given, survey.columns, total)
+        survey.tell()
+
         paraphraser = loaded(model, device)
-
-        def paraphrase(texts: list[str]) -> list[list[str]]:
-            return paraphraser(texts, n, quiet=True, **options)
-
-        with closing(_all_new_texts(survey, wanted, paraphrase)) as new:
-            growth = Growth(opened, survey.names, survey.columns[0], new)
-            grown = None
-            if path:
-                write_grown(growth, stream, path)
-            elif hasattr(table, "iloc"):
-                grown = grown_pandas(growth)
-            else:
-                grown = pl.concat(grown_frames(growth))
+        _begin(job, paraphraser, {"n": n, "fill": fill, **options}, total)
+        copier = _copier(job, paraphraser, survey, n, options)
+        new = _all_new_rows(survey, wanted, copier, job)
+        growth = Growth(data, survey.names, survey.schema.rewritten, new)
+        grown = None
+        if path:
+            write_grown(growth, stream, path)
+        else:
+            grown = grown_in_memory(growth, given)
     added = asked - sum(wanted.values())
     note(f"Added {added:,} rows to {total:,}, of the {asked:,} asked for.")
-    return grown
+    return grown if path or given is table else _with_training_split(table, grown)

@@ -61,7 +61,7 @@ class _Plan:
                 values.append(changes[name])
         return values, places
 
-# %% ../../nbs/rewriting/688_growing.ipynb #947d0070
+# %% ../../nbs/rewriting/688_growing.ipynb #70923f06
 _STEP = 10_000  # rows grown at a time
 
 
@@ -86,8 +86,6 @@ def grown_frames(growth: Growth) -> Iterator[pl.DataFrame]:
 
 
 def _grown_pandas(growth: Growth) -> Any:
-    import pandas as pd
-
     plan = _Plan(list(growth.new))
     frame = growth.data.table.source
     grown = frame.iloc[plan.rows].reset_index(drop=True)
@@ -98,7 +96,7 @@ def _grown_pandas(growth: Growth) -> Any:
         cells = [*old, *values]
         is_object = old.dtype in ("object", "category")
         dtype = "object" if is_object or None in values else old.dtype
-        grown.isetitem(position, pd.Series([cells[i] for i in places], dtype=dtype))
+        grown.isetitem(position, type(old)([cells[i] for i in places], dtype=dtype))
     return grown.assign(**{name: plan.added[name].to_numpy() for name in ADDED})
 
 # %% ../../nbs/rewriting/688_growing.ipynb #4aeb6fdf

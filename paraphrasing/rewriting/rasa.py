@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['RasaFile']
 
-# %% ../../nbs/rewriting/685_rasa.ipynb #6ad18c18
+# %% ../../nbs/rewriting/685_rasa.ipynb #9b6f4e77
 import json
 import re
 import textwrap
@@ -14,7 +14,8 @@ from functools import partial
 from io import StringIO
 from typing import Any, NamedTuple
 
-from ruamel.yaml import YAML, YAMLError
+from ruamel.yaml import YAML
+from ruamel.yaml.error import YAMLError
 from ruamel.yaml.nodes import MappingNode, ScalarNode, SequenceNode
 
 from ..common.errors import InputError

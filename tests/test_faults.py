@@ -200,7 +200,8 @@ def test_ctrl_c(command, under_way):
         time.sleep(0.01)
     process.send_signal(signal.SIGINT)
     assert b"Traceback" not in process.communicate()[1] and process.returncode == 130
-    assert {path: data for path, data in everything().items() if path.parts[0] != "out"} == before
+    to_resume_from = ("out", ".journal-earlier.csv")
+    assert {path: data for path, data in everything().items() if path.parts[0] not in to_resume_from} == before
 
 
 def test_a_ctrl_c_that_lands_in_a_finaliser_is_not_lost():

@@ -42,6 +42,7 @@ jobs:
           python-version: "3.11"
       - run: pip install torch==2.13.0 -e ".[dev]"
       - run: nbdev-test nbs/tutorials/1_paraphrase.ipynb --flags slow --n-workers 0
+      - run: nbdev-test nbs/tutorials/7_annotated_data.ipynb --flags slow --n-workers 0
       - run: pytest -n0 tests/test_default.py
         env:
           PARAPHRASING_MODEL: default

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['generate', 'augment']
 
-# %% ../../nbs/cli/855_rewriting.ipynb #c5f05460
+# %% ../../nbs/cli/855_rewriting.ipynb #c2c6d78f
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict
@@ -20,7 +20,6 @@ from paraphrasing.cli.options import (
     Device,
     Encoding,
     ModelOption,
-    OutFile,
     Overwrite,
     SamplingOptions,
     Seed,
@@ -148,18 +147,26 @@ def generate(
         for line in _lines(results, format, alone=len(texts or ()) == 1):
             write(line)
 
-# %% ../../nbs/cli/855_rewriting.ipynb #fc1e9597
+# %% ../../nbs/cli/855_rewriting.ipynb #92390f95
 def augment(
     *,
     table: Annotated[
         str,
         Argument(
-            metavar="TABLE", help="A CSV, TSV, JSONL, Parquet or .xlsx file, or -."
+            metavar="TABLE",
+            help="A CSV, TSV, JSONL, Parquet, .xlsx, Rasa YAML or CoNLL file, or -.",
         ),
     ],
-    out: OutFile,
+    out: Annotated[
+        Path,
+        Option(
+            metavar="FILE",
+            help="A table, or a file of the input's kind."
+            " A stopped run goes on when its command is repeated.",
+        ),
+    ],
     column: Annotated[
-        str, Option(help="The column to paraphrase, by name or number from 1.")
+        str, Option(help="The column of texts or tokens, by name or number from 1.")
     ] = "text",
     label: Annotated[
         str | None, Option(metavar="COLUMN", help="The column of classes.")
@@ -178,7 +185,7 @@ def augment(
     device: Device = "auto",
     overwrite: Overwrite = False,
 ) -> None:
-    "Add paraphrased rows to a table."
+    "Add paraphrased rows to a table, with any entities in their new places."
     from paraphrasing import augment
 
     reading = layout.reading()

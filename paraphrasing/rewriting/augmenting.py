@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['augment']
 
-# %% ../../nbs/rewriting/690_augmenting.ipynb #643cdef0
+# %% ../../nbs/rewriting/690_augmenting.ipynb #89357eeb
 import math
 import os
 import re
@@ -30,6 +30,7 @@ from paraphrasing.rewriting.growing import (
     write_grown,
 )
 from .jobs import begin
+from .loading import ModelLike
 from .opening import is_dataset, open_data
 from .paraphraser import MAX_N, Paraphraser, loaded
 from .rasa import RasaFile
@@ -174,7 +175,7 @@ def _with_training_split(splits: Any, grown: Any) -> Any:
         {name: grown if name == "train" else marked(splits[name]) for name in splits}
     )
 
-# %% ../../nbs/rewriting/690_augmenting.ipynb #5373e77c
+# %% ../../nbs/rewriting/690_augmenting.ipynb #80ab0144
 def _headers(column: str, label: str | None) -> list[list[str]]:
     "The names by which the header of a table is known."
     if column == "text":
@@ -191,7 +192,7 @@ def augment(
     n: int = 3,  # The most new rows for each row
     *,
     fill: int | str | None = None,  # Only fill each class to this size, or "largest"
-    model: Paraphraser | str | os.PathLike[str] | None = None,
+    model: Paraphraser | ModelLike = None,
     device: str = "auto",
     reading: Dialect | None = None,
     overwrite: bool = False,

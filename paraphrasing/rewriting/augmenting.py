@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['augment']
 
-# %% ../../nbs/rewriting/690_augmenting.ipynb #89357eeb
+# %% ../../nbs/rewriting/690_augmenting.ipynb #5ac421d2
 import math
 import os
 import re
@@ -16,7 +16,7 @@ from itertools import islice, zip_longest
 from pathlib import Path
 from typing import Any
 
-from ..common.errors import InputError, check_range, note
+from ..common.errors import InputError, check_range, counted, note
 from ..common.files import check_apart
 from ..common.journal import Job, long_job
 from ..common.layouts import Dialect
@@ -175,7 +175,7 @@ def _with_training_split(splits: Any, grown: Any) -> Any:
         {name: grown if name == "train" else marked(splits[name]) for name in splits}
     )
 
-# %% ../../nbs/rewriting/690_augmenting.ipynb #80ab0144
+# %% ../../nbs/rewriting/690_augmenting.ipynb #cdeaff9b
 def _headers(column: str, label: str | None) -> list[list[str]]:
     "The names by which the header of a table is known."
     if column == "text":
@@ -234,5 +234,5 @@ def augment(
         else:
             grown = grown_in_memory(growth, given)
     added = asked - sum(wanted.values())
-    note(f"Added {added:,} rows to {total:,}, of the {asked:,} asked for.")
+    note(f"Added {counted(added, 'row')} to {total:,}, of the {asked:,} asked for.")
     return grown if path or given is table else _with_training_split(table, grown)

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = []
 
-# %% ../nbs/api/790_package.ipynb #0f76a71b
+# %% ../nbs/api/790_package.ipynb #1257db69
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -22,11 +22,13 @@ if TYPE_CHECKING:
     from paraphrasing.mining.mine import mine as mine
     from paraphrasing.mining.result import Mined as Mined
     from paraphrasing.rewriting.augmenting import augment as augment
+    from paraphrasing.rewriting.checking import check as check
     from paraphrasing.rewriting.paraphraser import Paraphraser as Paraphraser
     from paraphrasing.rewriting.paraphraser import generate as generate
+    from paraphrasing.rewriting.sources import Source as Source
     from paraphrasing.training.curves import curves as curves
 
-# %% ../nbs/api/790_package.ipynb #19f044da
+# %% ../nbs/api/790_package.ipynb #16eda7f0
 _HOMES = {
     "InputError": "common.errors",
     "Reading": "common.pairs",
@@ -34,6 +36,8 @@ _HOMES = {
     "split_pairs": "common.splits",
     "evaluate": "api.evaluation",
     "augment": "rewriting.augmenting",
+    "check": "rewriting.checking",
+    "Source": "rewriting.sources",
     "curves": "training.curves",
     "Paraphraser": "rewriting.paraphraser",
     "generate": "rewriting.paraphraser",

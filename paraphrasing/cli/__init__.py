@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['app', 'main']
 
-# %% ../../nbs/cli/880_program.ipynb #70be8950
+# %% ../../nbs/cli/880_program.ipynb #c5c89f41
 import io
 import sys
 from _thread import interrupt_main
@@ -14,6 +14,7 @@ from typing import NoReturn
 
 import typer
 
+from .checking import check
 from .evaluation import blind, evaluate, ratings
 from .mining import export, lookup, mine, quality, sheet
 from .options import spread
@@ -22,7 +23,7 @@ from .rewriting import augment, generate
 from .training import split, train
 from ..common.errors import InputError
 
-# %% ../../nbs/cli/880_program.ipynb #f9d22af0
+# %% ../../nbs/cli/880_program.ipynb #8fc90e45
 app = typer.Typer(
     help="Generate, mine and evaluate paraphrases.",
     add_completion=False,
@@ -36,6 +37,7 @@ app = typer.Typer(
 _COMMANDS = (
     generate,
     augment,
+    check,
     train,
     split,
     evaluate,

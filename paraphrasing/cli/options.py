@@ -22,7 +22,7 @@ from typer import Argument, Option
 if TYPE_CHECKING:
     from paraphrasing.common.pairs import Reading
 
-# %% ../../nbs/cli/850_options.ipynb #e0a27b42
+# %% ../../nbs/cli/850_options.ipynb #5c71bf1e
 DataArgument = Annotated[
     list[str],
     Argument(metavar="DATA", help="Files of pairs or groups; quora, coco or sample."),
@@ -31,7 +31,8 @@ OutFolder = Annotated[Path, Option(metavar="DIR", help="The folder to write.")]
 ModelOption = Annotated[
     str | None,
     Option(
-        metavar="DIR|default|fast", help="A trained model's folder, or one that ships."
+        metavar="DIR|ID|default|fast",
+        help="A model's folder, its id on the Hugging Face hub, or one that ships.",
     ),
 ]
 OutFile = Annotated[
@@ -92,7 +93,7 @@ class PairOptions(TableOptions):
         Option(metavar="A B", help="The two columns, by name or number from 1."),
     ] = None
 
-# %% ../../nbs/cli/850_options.ipynb #8997bcad
+# %% ../../nbs/cli/850_options.ipynb #e8ada3e9
 @dataclass
 class SamplingOptions:
     "How paraphrases are drawn and chosen."
@@ -109,7 +110,7 @@ class SamplingOptions:
     ] = None
     draws: Annotated[
         int | None,
-        Option(help="Draws of z for each sentence.  [default: by the model and n]"),
+        Option(help="The most draws for each sentence.  [default: by the model and n]"),
     ] = None
     search: Annotated[
         str,
@@ -151,7 +152,7 @@ def spread(command: Callable[..., None]) -> Callable[..., None]:
     }
     return run
 
-# %% ../../nbs/cli/850_options.ipynb #c0ecbf58
+# %% ../../nbs/cli/850_options.ipynb #774c3b95
 class Document(StrEnum):
     "The forms of a result."
 
@@ -165,7 +166,7 @@ _LINE_BREAKS = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
 
 def json_line(value: Any) -> str:
     "One line, even for a reader that takes Unicode's other line breaks for real."
-    return json.dumps(value, ensure_ascii=False).translate(_LINE_BREAKS)
+    return json.dumps(value, ensure_ascii=False, default=str).translate(_LINE_BREAKS)
 
 
 def print_json(value: Any) -> None:

@@ -114,7 +114,7 @@ def _pandas_records(frame: Any) -> list[dict[str, Any]]:
     )
     return [dict(zip(names, row, strict=True)) for row in rows]
 
-# %% ../../nbs/common/942_tables.ipynb #c6bb6cb2
+# %% ../../nbs/common/942_tables.ipynb #28369926
 class OpenTable:
     "A table that can be read more than once."
 
@@ -173,6 +173,13 @@ class OpenTable:
             except pl.exceptions.PolarsError as error:
                 raise unreadable_table(self.name, error) from None
 
+    def whole(self) -> pl.DataFrame:
+        "All the rows."
+        chunks = list(self.chunks(alike=True))
+        if not chunks:
+            raise InputError(f"{self.name} has no rows.")
+        return pl.concat(chunks)
+
 
 @contextmanager
 def open_table(
@@ -182,7 +189,7 @@ def open_table(
     with rereadable(table) if is_file(table) else nullcontext(table) as source:
         yield OpenTable(source, headers, dialect or Dialect())
 
-# %% ../../nbs/common/942_tables.ipynb #7b21800a
+# %% ../../nbs/common/942_tables.ipynb #84c3a39f
 def table_chunks(
     table: Table, headers: Headers = (), dialect: Dialect | None = None
 ) -> Iterator[pl.DataFrame]:
@@ -198,10 +205,7 @@ def read_table(
 ) -> pl.DataFrame:  # Its first column, `LINE`, says where each row came from
     "All the rows of `table`."
     with open_table(table, headers, dialect) as opened:
-        chunks = list(opened.chunks(alike=True))
-    if not chunks:
-        raise InputError(f"{opened.name} has no rows.")
-    return pl.concat(chunks).fill_nan(None)
+        return opened.whole().fill_nan(None)
 
 # %% ../../nbs/common/942_tables.ipynb #5783f8c4
 def lines_or_records(

@@ -17,6 +17,10 @@ jobs:
           - evaluation/410_meteor
           - evaluation/435_java_meteor
           - evaluation/465_judge
+          - rewriting/656_prompting
+          - rewriting/672_verdicts
+          - rewriting/673_checking
+          - tutorials/9_any_proposer
           - benchmarks/mining_scale
     steps:
       - uses: actions/checkout@v6

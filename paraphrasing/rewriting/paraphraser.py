@@ -193,7 +193,7 @@ def _counted(
         yield result
     shortfall.tell()
 
-# %% ../../nbs/rewriting/670_paraphraser.ipynb #ab21b209
+# %% ../../nbs/rewriting/670_paraphraser.ipynb #ca5dfd8c
 _OPTIONS_OF_RESULTS = ("keep", "draws", "raw", "min_confidence", "quiet", "strictness")
 
 
@@ -224,11 +224,20 @@ class Paraphraser:
         return cls(model, device, language)
 
     @property
-    def checkpoint(self) -> Checkpoint:
-        "The VAE that proposes."
+    def _vae(self) -> CheckpointProposer:
         if not isinstance(self.proposer, CheckpointProposer):
             raise AttributeError("This paraphraser's proposer is not a checkpoint.")
-        return self.proposer.checkpoint
+        return self.proposer
+
+    @property
+    def checkpoint(self) -> Checkpoint:
+        "The VAE that proposes, if it is one."
+        return self._vae.checkpoint
+
+    @property
+    def fast(self) -> Checkpoint:
+        "The form of the checkpoint that generates."
+        return self._vae.fast
 
     @cached_property
     def critic(self) -> "Critic | None":

@@ -25,7 +25,8 @@ def everything():
 
 
 def without_logs(files):
-    return {path: data for path, data in files.items() if path.name not in ("run.json", "log.jsonl")}
+    logs = ("run.json", "log.jsonl", ".journal-earlier.csv")
+    return {path: data for path, data in files.items() if path.name not in logs}
 
 
 def write_corpus(rows):

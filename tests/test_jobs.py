@@ -134,3 +134,11 @@ def test_reasons_explanations_and_closing_notes_survive_a_stop(job, tmp_path):
     chosen = [candidate["text"] for candidate in candidates if candidate["rejected"] is None]
     assert chosen == [paraphrase["text"] for paraphrase in records[0]["paraphrases"]]
     assert len(chosen) > 1
+
+
+def test_augment_tells_once_of_what_it_left_alone(cli, model, tmp_path, monkeypatch):
+    monkeypatch.setattr(jobs, "step_size", lambda _: 2)
+    (tmp_path / "in.csv").write_text("\n".join(["text", *TEXTS[:2], "rice " * 500, TEXTS[2], "leeks " * 500]))
+    result = cli("augment", tmp_path / "in.csv", "--out", tmp_path / "out.csv", "--model", model, "--draws", 2)
+    [told] = [line for line in result.err.splitlines() if line.startswith("Did not")]
+    assert "2 sentence(s)" in told and "input 3" in told

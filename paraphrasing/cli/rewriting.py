@@ -3,7 +3,7 @@
 # %% auto #0
 __all__ = ['generate', 'augment']
 
-# %% ../../nbs/cli/855_rewriting.ipynb #da570f48
+# %% ../../nbs/cli/855_rewriting.ipynb #5fa059fd
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -19,7 +19,6 @@ from paraphrasing.cli.options import (
     Device,
     Encoding,
     ModelOption,
-    OutFile,
     Overwrite,
     SamplingOptions,
     Seed,
@@ -217,18 +216,26 @@ def generate(
                 write(line)
     shortfall.tell()
 
-# %% ../../nbs/cli/855_rewriting.ipynb #fc1e9597
+# %% ../../nbs/cli/855_rewriting.ipynb #92390f95
 def augment(
     *,
     table: Annotated[
         str,
         Argument(
-            metavar="TABLE", help="A CSV, TSV, JSONL, Parquet or .xlsx file, or -."
+            metavar="TABLE",
+            help="A CSV, TSV, JSONL, Parquet, .xlsx, Rasa YAML or CoNLL file, or -.",
         ),
     ],
-    out: OutFile,
+    out: Annotated[
+        Path,
+        Option(
+            metavar="FILE",
+            help="A table, or a file of the input's kind."
+            " A stopped run goes on when its command is repeated.",
+        ),
+    ],
     column: Annotated[
-        str, Option(help="The column to paraphrase, by name or number from 1.")
+        str, Option(help="The column of texts or tokens, by name or number from 1.")
     ] = "text",
     label: Annotated[
         str | None, Option(metavar="COLUMN", help="The column of classes.")
@@ -247,7 +254,7 @@ def augment(
     device: Device = "auto",
     overwrite: Overwrite = False,
 ) -> None:
-    "Add paraphrased rows to a table."
+    "Add paraphrased rows to a table, with any entities in their new places."
     from paraphrasing import augment
 
     reading = layout.reading()

@@ -195,7 +195,7 @@ def _told(results: Iterable[Result], shortfall: Shortfall) -> Iterator[Result]:
     yield from results
     shortfall.tell()
 
-# %% ../../nbs/rewriting/670_paraphraser.ipynb #8eab10eb
+# %% ../../nbs/rewriting/670_paraphraser.ipynb #9d430793
 _OPTIONS_OF_RESULTS = (
     "keep",
     "draws",
@@ -234,11 +234,20 @@ class Paraphraser:
         return cls(model, device, language)
 
     @property
-    def checkpoint(self) -> Checkpoint:
-        "The VAE that proposes."
+    def _vae(self) -> CheckpointProposer:
         if not isinstance(self.proposer, CheckpointProposer):
             raise AttributeError("This paraphraser's proposer is not a checkpoint.")
-        return self.proposer.checkpoint
+        return self.proposer
+
+    @property
+    def checkpoint(self) -> Checkpoint:
+        "The VAE that proposes, if it is one."
+        return self._vae.checkpoint
+
+    @property
+    def fast(self) -> Checkpoint:
+        "The form of the checkpoint that generates."
+        return self._vae.fast
 
     @cached_property
     def critic(self) -> "Critic | None":

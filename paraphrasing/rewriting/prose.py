@@ -16,10 +16,10 @@ import regex
 
 from ..common.sentences import BULLET
 from .guards import QUOTATION
-from .inline import HIDDEN, OBJECT, Inline, Mark, read_inline
 from .markup import Masked
 from .paragraphs import GREETING, Paragraph, References, structure
 from .pieces import cut
+from .visible import HIDDEN, OBJECT, Inline, Mark, read_inline
 from .wrapping import FINISHED, Break, breaks_of
 
 # %% ../../nbs/rewriting/626_prose.ipynb #eb687c9e

@@ -11,8 +11,8 @@ from typing import NamedTuple
 import regex
 
 from ..common.sentences import BULLET
-from .inline import read_inline
 from .paragraphs import LINE_END, Paragraph, References
+from .visible import read_inline
 
 # %% ../../nbs/rewriting/624_wrapping.ipynb #876e9ceb
 _LONG_WORD = regex.compile(r"\S{30}")

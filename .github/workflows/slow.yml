@@ -20,6 +20,7 @@ jobs:
           - rewriting/656_prompting
           - rewriting/672_verdicts
           - rewriting/673_checking
+          - tutorials/8_documents
           - tutorials/9_any_proposer
           - benchmarks/mining_scale
     steps:

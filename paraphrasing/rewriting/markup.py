@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import regex
 
-# %% ../../nbs/rewriting/605_markup.ipynb #c067a30d
+# %% ../../nbs/rewriting/605_markup.ipynb #7f1a87a1
 _KINDS = [
     # [Oslo](city), and Markdown's links
     r"\[(?P<slot>[^\[\]\n]{1,200})\](?:\([^()\n]{1,2000}\)|\{[^{}\n]{1,200}\})",
@@ -32,7 +32,9 @@ _KINDS = [
 ]
 MARKUP = regex.compile("|".join(_KINDS))
 _FOREIGN = r"(?:[^\P{L}\p{Latin}]\p{M}*|[\p{So}--°][\uFE0F\u200D\p{Sk}]*)+"
-MARKUP_OR_FOREIGN = regex.compile("|".join([*_KINDS, _FOREIGN]), regex.V1)
+# µm, kΩ and Δt are one word each
+_SYMBOL = r"(?<!\p{L})\p{Latin}{0,3}+[µ\p{Greek}]++\p{Latin}{0,3}+(?!\p{L})"
+MARKUP_OR_FOREIGN = regex.compile("|".join([*_KINDS, _SYMBOL, _FOREIGN]), regex.V1)
 _STAND_IN = regex.compile(r"\b[xX]\d+\b")
 
 # %% ../../nbs/rewriting/605_markup.ipynb #066ea697

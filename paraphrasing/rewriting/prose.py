@@ -133,7 +133,7 @@ def _masked(source: str, seen: str, marks: list[Mark], start: int, end: int) -> 
         start = mark.end
     return Masked(text + shown(start, end), spans)
 
-# %% ../../nbs/rewriting/626_prose.ipynb #db5b47bb
+# %% ../../nbs/rewriting/626_prose.ipynb #24789732
 _SYNTAX = regex.compile(r"[\\`*_{}\[\]<>|#~^$\t\n\r\v\f\0\x85\u2028\u2029]|[:&]\w+[:;]")
 
 
@@ -169,6 +169,9 @@ class Prose(NamedTuple):
         return None
 
 
+_MOST_MARKS = 50  # in a sentence; no model would bring more through
+
+
 def prose_of(
     paragraph: Paragraph,
     references: References,
@@ -183,7 +186,7 @@ def prose_of(
     for first, after in _sentences(visible, paragraph.in_list, runs_on):
         start, end = places[first], places[after - 1] + 1
         marks = _marks_within(seen, edges, start, end)
-        if marks is None:
+        if marks is None or len(marks) > _MOST_MARKS:
             continue
         marks = _whole_words(seen, marks, start, end)
         masked = _masked(paragraph.text, seen, marks, start, end)

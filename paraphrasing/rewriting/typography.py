@@ -12,7 +12,7 @@ from typing import Literal
 
 from ..generation.lexicon import Lexicon
 
-# %% ../../nbs/rewriting/615_typography.ipynb #3e57784e
+# %% ../../nbs/rewriting/615_typography.ipynb #b859bdb2
 Case = Literal["lower", "upper", "title", "sentence"]
 _WORD = re.compile(r"[^\W\d_]+(?:['’][^\W\d_]+)*")
 _STAND_IN = re.compile(r"\bX\d+\b")  # for markup; it has no case
@@ -28,7 +28,9 @@ def case_of(text: str, lexicon: Lexicon) -> Case:
         for word in later
         if word.lower() in lexicon.counts and word.lower() not in lexicon.names
     ]
-    if text.islower():
+    # "`a` is small." has no capital only because it has no place for one.
+    lacks_no_capital = text[:1].isdigit() and text.endswith((".", "!", "?", ":"))
+    if text.islower() and not lacks_no_capital:
         return "lower"
     if text.isupper():
         return "upper" if ordinary else "sentence"
@@ -73,7 +75,7 @@ def made_plain(text: str, case: Case) -> str:
         )
     return re.sub(r"\bx(?=\d+\b)", "X", text)
 
-# %% ../../nbs/rewriting/615_typography.ipynb #6b466a35
+# %% ../../nbs/rewriting/615_typography.ipynb #89153e0c
 def _closed_like(source: str, text: str) -> str:
     if source[-1].isalnum():
         return text.rstrip(".?!") or text
@@ -93,6 +95,7 @@ def set_like(source: str, text: str, case: Case) -> str:
         return text.upper()
     if case == "title":
         return _WORD.sub(lambda word: word[0][0].upper() + word[0][1:], text)
-    if source[0].isupper() and text.split()[0].islower():
+    opens_formally = source[0].isupper() or source[0].isdigit()
+    if opens_formally and text.split()[0].islower():
         return text[0].upper() + text[1:]
     return text

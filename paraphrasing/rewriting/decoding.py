@@ -6,8 +6,7 @@
 __all__ = ['PAD_TO', 'TOKENS_A_BATCH', 'GPU_TOKENS_A_BATCH', 'load_generator', 'Row', 'rows_for', 'Written', 'Generator',
            'end_tokens']
 
-# %% ../../nbs/rewriting/655_decoding.ipynb #be5043d9
-import copy
+# %% ../../nbs/rewriting/655_decoding.ipynb #5490730f
 import math
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
@@ -18,6 +17,7 @@ import torch
 from torch import Tensor, nn
 from transformers import DynamicLayer, GenerationConfig
 
+from ..backbones.caches import InPlaceCache
 from ..backbones.loading import check_memory, load_backbone
 from ..backbones.quantising import Int8Linear, can_quantise
 from ..common.errors import InputError
@@ -147,7 +147,7 @@ def _batches(
         for batch in by_length(lengths, most_tokens):
             yield [alike[i] for i in batch]
 
-# %% ../../nbs/rewriting/655_decoding.ipynb #27812d6c
+# %% ../../nbs/rewriting/655_decoding.ipynb #a7e4738c
 _PADDING = -1
 
 
@@ -187,8 +187,10 @@ class Generator:
         }
         if self._cache is None:
             return inputs
-        cache = copy.deepcopy(self._cache)
-        cache.batch_repeat_interleave(len(rows))
+        cache = InPlaceCache()
+        shape = (len(rows), -1, -1, -1)
+        for i, layer in enumerate(self._cache.layers):
+            cache.update(layer.keys.expand(shape), layer.values.expand(shape), i)
         return inputs | {"cache": cache}
 
     @torch.inference_mode()

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['augment']
 
-# %% ../../nbs/rewriting/690_augmenting.ipynb #5ac421d2
+# %% ../../nbs/rewriting/690_augmenting.ipynb #e7edbff1
 import math
 import os
 import re
@@ -34,11 +34,12 @@ from .loading import ModelLike
 from .opening import is_dataset, open_data
 from .paraphraser import MAX_N, Paraphraser, loaded
 from .rasa import RasaFile
+from .shortfall import Shortfall
 from .sources import Source
 from .spans import Annotated, Misfit, phrases
 from .survey import Row, Survey
 
-# %% ../../nbs/rewriting/690_augmenting.ipynb #0e509d70
+# %% ../../nbs/rewriting/690_augmenting.ipynb #90861b02
 _Copy = tuple[str, Changes]  # A paraphrase, and the cells that change with it
 _Copier = Callable[[list[Row]], list[list[_Copy]]]
 _FOR_DOUBT = 2  # paraphrases
@@ -69,13 +70,19 @@ def _begin(
 
 
 def _copier(
-    job: Job, paraphraser: Paraphraser, survey: Survey, n: int, options: dict[str, Any]
+    job: Job,
+    paraphraser: Paraphraser,
+    survey: Survey,
+    n: int,
+    options: dict[str, Any],
+    shortfall: Shortfall,
 ) -> _Copier:
     asked = min(n + _FOR_DOUBT, MAX_N) if survey.has_spans else n
 
     def work(items: list[tuple[str, list[str]]]) -> list[list[str]]:
         sources = [Source(text, keep) if keep else text for text, keep in items]
-        return paraphraser(sources, asked, quiet=True, **options)
+        shortfall.inputs = job.done  # a resumed job does not begin at the first row
+        return paraphraser(sources, asked, quiet=True, shortfall=shortfall, **options)
 
     def copies(rows: list[Row]) -> list[list[_Copy]]:
         found = job.map(work, [_item(row.annotated or Annotated("")) for row in rows])
@@ -175,7 +182,7 @@ def _with_training_split(splits: Any, grown: Any) -> Any:
         {name: grown if name == "train" else marked(splits[name]) for name in splits}
     )
 
-# %% ../../nbs/rewriting/690_augmenting.ipynb #cdeaff9b
+# %% ../../nbs/rewriting/690_augmenting.ipynb #a241e888
 def _headers(column: str, label: str | None) -> list[list[str]]:
     "The names by which the header of a table is known."
     if column == "text":
@@ -225,7 +232,8 @@ def augment(
 
         paraphraser = loaded(model, device)
         _begin(job, paraphraser, {"n": n, "fill": fill, **options}, total)
-        copier = _copier(job, paraphraser, survey, n, options)
+        shortfall = Shortfall(n)
+        copier = _copier(job, paraphraser, survey, n, options, shortfall)
         new = _all_new_rows(survey, wanted, copier, job)
         growth = Growth(data, survey.names, survey.schema.rewritten, new)
         grown = None
@@ -233,6 +241,7 @@ def augment(
             write_grown(growth, stream, path)
         else:
             grown = grown_in_memory(growth, given)
+    shortfall.tell()
     added = asked - sum(wanted.values())
     note(f"Added {counted(added, 'row')} to {total:,}, of the {asked:,} asked for.")
     return grown if path or given is table else _with_training_split(table, grown)

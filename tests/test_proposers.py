@@ -125,7 +125,7 @@ def test_only_a_sentence_in_need_gets_more_rounds_or_more_of_the_critic(critic):
 
 
 sentences = st.lists(
-    st.sampled_from("we you like walk park hard rain now".split()), min_size=2, max_size=6, unique=True
+    st.sampled_from(["we", "you", "like", "walk", "park", "hard", "rain", "now"]), min_size=2, max_size=6, unique=True
 )
 
 

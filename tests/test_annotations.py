@@ -172,7 +172,7 @@ FORMATS = {
 
 
 @pytest.mark.parametrize("name", FORMATS)
-def test_every_span_is_intact_and_a_stopped_run_ends_the_same(name, capsys):
+def test_every_span_is_intact_and_a_stopped_run_ends_the_same(name):
     write, read = FORMATS[name]
     write(name)
     augment(name, out=f"whole-{name}", n=6, model=(unbroken := Saying(careless)))
@@ -297,6 +297,26 @@ def test_a_late_span_is_found_and_a_broken_one_is_not_copied(capsys):
         copies(records[-1:], model)
 
 
+def test_one_bad_cell_does_not_hide_a_pair_of_offset_columns(capsys):
+    rows = ["to Oslo,3.0,7,1500,2750", "to Rome,n/a,7,0,900", "to bed,,,0,800"]
+    save("in.csv", "\n".join(["text,start,end,clip_start,clip_end", *rows]))
+    grown = augment("in.csv", model=Saying(lambda text: [f"off {text}"])).filter("augmented")
+    assert grown[:, :4].fill_null("").rows() == [("off to Oslo", "7", "11", "1500"), ("off to bed", "", "", "0")]
+    assert "no offsets into the text: 'clip_start', 'clip_end'" in capsys.readouterr().err
+
+
+def test_a_subject_and_an_object_in_columns_keep_their_roles():
+    record = {"text": "Ann paid Bo", "subj_start": 0, "subj_end": 3, "obj_start": 9, "obj_end": 11}
+    [copy] = copies([record], always("Bo paid Ann", "Bo was paid by Ann"))
+    assert list(copy.values()) == ["Bo was paid by Ann", 15, 18, 0, 2]
+
+
+def test_tags_that_fit_only_the_tokens():
+    record = {"text": "2 Oslo!!", "tokens": ["to", "Oslo"], "tags": ["O", "B-x"], "pos": "IN NNP"}
+    new = {"text": "Oslo now", "tokens": ["Oslo", "now"], "tags": ["B-x", "O"]}
+    assert copies([record], always("Oslo now")) == [new]
+
+
 def test_brackets_in_a_table_are_entities():
     marked = '[pizza](food)s to [Rome][{"entity": "city", "role": "to"}, {"entity": "stop"}]'
     with open("in.csv", "w", newline="") as file:
@@ -309,6 +329,7 @@ def test_brackets_in_a_table_are_entities():
     ("old", "new"),
     [
         ("Oslo NNP I-NP I-LOC\nor CC O O\nRome NNP I-NP I-LOC", "Rome _ _ I-LOC\nOslo _ _ B-LOC\nnow _ _ O"),
+        ("word\ttag\nOslo\tB-x\nor\tO\nRome\tB-x", "Rome\tB-x\nOslo\tB-x\nnow\tO"),
         ("S-x\tOslo\r\nO\tor\r\nS-x\tRome", "S-x\tRome\r\nS-x\tOslo\r\nO\tnow"),
         (
             "# id = 7\n# text = Oslo or Rome\n1\tOslo\tgo\tB-x\n2\tor\tgo\tO\n3\tRome\tgo\tB-x",

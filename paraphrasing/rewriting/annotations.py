@@ -54,7 +54,7 @@ def _token_cell(cell: Any, move: Move) -> list[Any]:
         tokens.append({key: fields[key] for key in old[0] if key in fields})
     return tokens
 
-# %% ../../nbs/rewriting/683_annotations.ipynb #f088b181
+# %% ../../nbs/rewriting/683_annotations.ipynb #3cae39f2
 Place = str | tuple[str, str]
 
 
@@ -78,6 +78,7 @@ class Schema:
     recipes: dict[str, Recipe] = field(default_factory=dict)
     repeated: list[str] = field(default_factory=list)  # One value, on every token
     stale: list[str] = field(default_factory=list)
+    astray: list[str] = field(default_factory=list)  # Like offsets, but into no text
 
     @property
     def rewritten(self) -> list[str]:
@@ -97,7 +98,7 @@ class Schema:
         tokens = token_texts(record.get(self.tokens), text)
         if not tokens:
             return Annotated(text)
-        if self.text is None or (self.text == self.tokens and not self.offsets):
+        if not text or (self.text == self.tokens and not self.offsets):
             return joined(tokens)
         return aligned(text, tokens)
 

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['augment']
 
-# %% ../../nbs/rewriting/690_augmenting.ipynb #e7edbff1
+# %% ../../nbs/rewriting/690_augmenting.ipynb #f91bd8e9
 import math
 import os
 import re
@@ -23,6 +23,7 @@ from ..common.layouts import Dialect
 from ..common.tables import Table, note_rows
 from ..common.text import fold
 from ..common.writing import FORMULA, check_length, table_file
+from .conll import ConllFile
 from paraphrasing.rewriting.growing import (
     Changes,
     Growth,
@@ -182,7 +183,7 @@ def _with_training_split(splits: Any, grown: Any) -> Any:
         {name: grown if name == "train" else marked(splits[name]) for name in splits}
     )
 
-# %% ../../nbs/rewriting/690_augmenting.ipynb #a241e888
+# %% ../../nbs/rewriting/690_augmenting.ipynb #13a780db
 def _headers(column: str, label: str | None) -> list[list[str]]:
     "The names by which the header of a table is known."
     if column == "text":
@@ -217,6 +218,8 @@ def augment(
             stream = stack.enter_context(table_file(path, overwrite, data.own_suffixes))
         if label is None and isinstance(data.form, RasaFile):
             label = "intent"
+        if column == "text" and isinstance(data.form, ConllFile):
+            column = "tokens"  # only some sentences may have a comment with their text
         if fill is not None and label is None:
             raise InputError("--fill needs --label, the column of classes.")
         survey = Survey(

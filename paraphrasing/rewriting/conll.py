@@ -15,11 +15,14 @@ from typing import Any, NamedTuple
 from ..common.errors import InputError
 from .tags import TAG
 
-# %% ../../nbs/rewriting/686_conll.ipynb #7618c34a
+# %% ../../nbs/rewriting/686_conll.ipynb #624f80bb
+_HEADS = ("token", "tokens", "word", "words")
+
+
 class _Line(NamedTuple):
     number: int
     text: str  # With its ending
-    cells: list[str]  # None, for a comment or the start of a document
+    cells: list[str]  # Empty for a comment, a header or the start of a document
 
 
 def _lines(content: str) -> tuple[list[_Line], str]:
@@ -37,7 +40,12 @@ def _lines(content: str) -> tuple[list[_Line], str]:
             separator == "\t" or TAG.fullmatch(cells[-1])
         )
         is_comment = text.startswith("#") and not is_shaped
-        if is_comment or not text.strip() or cells[0] == "-DOCSTART-":
+        is_header = (
+            number == 1
+            and cells[0].lower() in _HEADS
+            and not any(map(TAG.fullmatch, cells))
+        )
+        if is_comment or is_header or not text.strip() or cells[0] == "-DOCSTART-":
             cells = []
         lines.append(_Line(number, text, cells))
     return lines, separator
@@ -51,7 +59,8 @@ def looks_like_conll(opening: str) -> bool:
     "Whether a file that starts with `opening` has single words, and a column of tags."
     lines, _ = _lines(opening)
     rows = [line.cells for line in lines[:-1] if line.cells]  # the last may be cut
-    if len({len(row) for row in rows}) != 1 or len(rows[0]) < 2:
+    rows = [row for row in rows if len(row) == len(rows[0])]  # others get a message
+    if not rows or len(rows[0]) < 2:
         return False
     has_entity = any(
         cell[:2] in ("B-", "I-", "U-", "S-") for row in rows for cell in row

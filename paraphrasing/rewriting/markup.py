@@ -11,10 +11,12 @@ from typing import NamedTuple
 
 import regex
 
-# %% ../../nbs/rewriting/605_markup.ipynb #c067a30d
+# %% ../../nbs/rewriting/605_markup.ipynb #dfcf9c71
 _KINDS = [
-    # [Oslo](city), and Markdown's links
-    r"\[(?P<slot>[^\[\]\n]{1,200})\](?:\([^()\n]{1,2000}\)|\{[^{}\n]{1,200}\})",
+    # [Oslo](city), [Oslo]{...}, [Oslo][{...}, {...}], [pizza](food)s; Markdown's links
+    r"\[(?P<slot>[^\[\]\n]{1,200})\]"
+    r"(?:\([^()\n]{1,2000}\)|\{[^{}\n]{1,200}\}|\[\s*\{[^\]\n]{1,2000}\])"
+    r"(?P<ending>[a-z]*)",
     r"`[^`\n]{1,500}`",  # code
     r"(?:\b[a-z]{3,5}://|\bwww\.)[^\s<>\"]*[^\s<>\".,;:!?)'’]",  # a URL
     r"(?<![\w.+-])[\w.+-]++@[\w-]+(?:\.[\w-]+)+",  # an email address
@@ -53,7 +55,7 @@ class Masked(NamedTuple):
             return None
         return pattern.sub(lambda hit: spans[hit[0].lower()], output)
 
-# %% ../../nbs/rewriting/605_markup.ipynb #239828b5
+# %% ../../nbs/rewriting/605_markup.ipynb #4968ba7f
 def _can_stand_for_itself(
     slot: str | None, text: str, pattern: "regex.Pattern[str]"
 ) -> bool:
@@ -72,8 +74,9 @@ def mask(text: str, pattern: "regex.Pattern[str]" = MARKUP) -> Masked:
     numbers = count(1)
 
     def stand_in(match: "regex.Match[str]") -> str:
-        key = match["slot"]
-        if not _can_stand_for_itself(key, text, pattern):
+        if _can_stand_for_itself(match["slot"], text, pattern):
+            key = match["slot"] + match["ending"]
+        else:
             key = f"X{next(numbers)}"
         spans[key] = match[0]
         if text[: match.start()][-1:].isalnum():

@@ -5,20 +5,22 @@
 # %% auto #0
 __all__ = ['whole_number', 'offset_keys', 'span_fields', 'Counting']
 
-# %% ../../nbs/rewriting/680_offsets.ipynb #997a9c2c
+# %% ../../nbs/rewriting/680_offsets.ipynb #fd898f6a
 import re
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from ..common.headers import column_key
 from .spans import Annotated, Misfit, Move, Span, inside_word
 from .tokens import covering
 
-# %% ../../nbs/rewriting/680_offsets.ipynb #78949256
+# %% ../../nbs/rewriting/680_offsets.ipynb #94934bf3
 def whole_number(value: Any) -> int | None:
     "`value` as an integer, if it is one in any spelling."
-    if isinstance(value, str) and re.fullmatch(r"\s*-?[0-9]{1,18}(\.0+)?\s*", value):
-        return int(value.partition(".")[0])
+    if isinstance(value, str):
+        with suppress(ValueError):
+            value = float(value)
     if type(value) is int or (type(value) is float and value.is_integer()):
         return int(value)
     return None
@@ -30,7 +32,10 @@ def _number(value: Any) -> int:
         raise Misfit
     return number
 
-# %% ../../nbs/rewriting/680_offsets.ipynb #b5f0d0d2
+# %% ../../nbs/rewriting/680_offsets.ipynb #40bb6578
+_QUOTES = ("text", "answertext", "answer", "word", "value")
+
+
 def offset_keys(keys: Iterable[Any]) -> list[tuple[str, str]]:
     "Each of `keys` that holds a start, with the one that says where the span ends."
     known = {column_key(key): key for key in keys if isinstance(key, str)}
@@ -40,11 +45,11 @@ def offset_keys(keys: Iterable[Any]) -> list[tuple[str, str]]:
         if re.search("start|begin", name):
             ends = [re.sub("start|begin", end, name) for end in ("end", "stop")]
         if name in ("start", "begin", "offset", "beginoffset", "answerstart"):
-            ends += ["exclusiveend", "length", "text"]
+            ends += ["exclusiveend", "length", *_QUOTES]
         pairs += [(key, known[end]) for end in ends if end in known][:1]
     return sorted(pairs, key=lambda pair: "token" in pair[0].lower())
 
-# %% ../../nbs/rewriting/680_offsets.ipynb #2dd00030
+# %% ../../nbs/rewriting/680_offsets.ipynb #6cffdf74
 _Fields = dict[str, Any]
 
 
@@ -67,8 +72,10 @@ def _each_span_in_item(item: Any, change: Callable[[_Fields], _Fields]) -> Any:
 
 
 def _each_span_in_object(value: _Fields, change: Callable[[_Fields], _Fields]) -> Any:
-    start = next((value[key] for key, _ in offset_keys(value)), None)
-    if whole_number(start) is not None:
+    start, end = next(
+        ((value[a], value[b]) for a, b in offset_keys(value)), (None, None)
+    )
+    if whole_number(start) is not None or whole_number(end) is not None:
         return change(value)
     if isinstance(start, list):  # a list for each field
         lists = {key: cell for key, cell in value.items() if isinstance(cell, list)}
@@ -95,17 +102,19 @@ def span_fields(value: Any) -> list[_Fields]:
     _each_span(value, collect)
     return found
 
-# %% ../../nbs/rewriting/680_offsets.ipynb #7c9d654d
+# %% ../../nbs/rewriting/680_offsets.ipynb #eb08b462
 def _label(fields: Mapping[str, Any], with_id: bool) -> str:
-    places = {key for pair in offset_keys(fields) for key in pair}
-    left_out = places if with_id else places | {"id"}
-    return repr([value for key, value in fields.items() if key not in left_out])
+    "What is said of a span. If nothing is, it is taken to be like no other."
+    places = [key for pair in offset_keys(fields) for key in pair]
+    left_out = places if with_id else [*places, "id"]
+    said = [value for key, value in fields.items() if key not in left_out]
+    return repr(said if any(said) else fields)
 
 
 def _edges(fields: _Fields, keys: tuple[str, str]) -> tuple[int, int]:
     start = _number(fields[keys[0]])
     end = fields[keys[1]]
-    if column_key(keys[1]) == "text":
+    if column_key(keys[1]) in _QUOTES:
         return start, start + len(str(end))
     if column_key(keys[1]) == "length":
         return start, start + _number(end)
@@ -113,7 +122,7 @@ def _edges(fields: _Fields, keys: tuple[str, str]) -> tuple[int, int]:
 
 
 def _shifted(fields: _Fields, keys: tuple[str, str], shift: int) -> _Fields:
-    places = [key for key in keys if column_key(key) not in ("length", "text")]
+    places = [key for key in keys if column_key(key) not in ("length", *_QUOTES)]
     return {key: type(fields[key])(_number(fields[key]) + shift) for key in places}
 
 
@@ -124,19 +133,16 @@ class Counting(NamedTuple):
     inclusive: bool = False  # Whether an end is the last one in its span
 
     def _span(self, fields: _Fields, annotated: Annotated) -> Span:
-        start, end = _edges(fields, offset_keys(fields)[0])
+        keys = offset_keys(fields)[0]
+        start, end = _edges(fields, keys)
         if self.inclusive:
             end += 1
-        if (
-            not 0
-            <= start
-            < end
-            <= len(annotated.tokens if self.tokens else annotated.text)
-        ):
+        size = len(annotated.tokens if self.tokens else annotated.text)
+        if not 0 <= start < end <= size:
             raise Misfit
         if self.tokens:
             return Span(annotated.tokens[start].start, annotated.tokens[end - 1].end)
-        quoted = fields.get("text")
+        quoted = fields.get(keys[1] if column_key(keys[1]) in _QUOTES else "text")
         if isinstance(quoted, str) and quoted != annotated.text[start:end]:
             raise Misfit
         return Span(start, end)

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['recognise']
 
-# %% ../../nbs/rewriting/684_recognising.ipynb #6a532065
+# %% ../../nbs/rewriting/684_recognising.ipynb #9668b694
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -28,7 +28,6 @@ from paraphrasing.rewriting.offsets import (
     Counting,
     offset_keys,
     span_fields,
-    whole_number,
 )
 from .spans import Annotated, Misfit
 from .tags import TAG, find_tagging
@@ -62,7 +61,10 @@ def _share(test: Callable[[Record], object], sample: Sequence[Record]) -> float:
 
 _MOST = 0.5
 
-# %% ../../nbs/rewriting/684_recognising.ipynb #f185a638
+# %% ../../nbs/rewriting/684_recognising.ipynb #034d521c
+_TEXT_NAMES = ("text", "sentence", "utterance")
+
+
 def _holds_lists(name: str, samples: _Samples) -> bool:
     def is_list(record: Record) -> bool:
         return isinstance(opened(record[name]), list | tuple)
@@ -84,10 +86,25 @@ def _spell_alike(text: str, tokens: str, samples: _Samples) -> bool:
     return _share(are_aligned, sample) > _MOST and _share(has_several, sample) > 0
 
 
+def _are_tagged_tokens(name: str, samples: _Samples) -> bool:
+    def has_tags(record: Record) -> bool:
+        lists = [as_list(cell) for key, cell in record.items() if key != name]
+        alike = [items for items in lists if len(items) == len(as_list(record[name]))]
+        return any(all(TAG.fullmatch(str(item)) for item in items) for items in alike)
+
+    return (
+        column_key(name) in ("tokens", "words")
+        and _share(has_tags, samples[name]) > _MOST
+    )
+
+
 def _text_and_tokens(column: str, samples: _Samples) -> Schema:
     lists = [name for name in samples if _holds_lists(name, samples)]
     if column not in lists:
         tokens = [name for name in lists if _spell_alike(column, name, samples)]
+        tagged = [name for name in lists if _are_tagged_tokens(name, samples)]
+        if tagged and not tokens and column_key(column) in _TEXT_NAMES:
+            return Schema(None, tagged[0])
         return Schema(column, next(iter(tokens), None))
     if _share(lambda record: token_texts(record[column]), samples[column]) <= _MOST:
         problem = "holds lists that are not tokens"
@@ -152,7 +169,7 @@ def _tags_another(name: str, tokens: str, samples: _Samples) -> bool:
 
     return _share(fits_another, samples[name]) == 1
 
-# %% ../../nbs/rewriting/684_recognising.ipynb #7d63ca64
+# %% ../../nbs/rewriting/684_recognising.ipynb #d69f162e
 _SPAN_NAME = re.compile(
     r"spans?|labels?|ents|entit|annotations?|slots|mentions|relations"
 )
@@ -195,22 +212,15 @@ def _add_offsets(schema: Schema, place: Place, sample: Sequence[Record]) -> bool
 
     counting = max(_countings(schema), key=fit)
     is_named = isinstance(place, str) and _SPAN_NAME.search(column_key(place))
-    is_ours = fit(counting) >= _fit_elsewhere(place, schema.text, spanned)
-    if is_ours and (is_named or fit(counting) > _MOST):
+    if _fit_elsewhere(place, schema.text, spanned) > max(fit(counting), _MOST):
+        return False
+    if is_named or fit(counting) >= _MOST:
         schema.offsets[place] = counting
+    else:
+        schema.astray += [place] if isinstance(place, str) else place
     return place in schema.offsets
 
-
-def _flat_places(samples: _Samples) -> list[tuple[str, str]]:
-    "Pairs of columns that could be a start and an end."
-
-    def is_numeric(name: str) -> bool:
-        cells = [opened(record[name]) for record in samples[name]]
-        return all(isinstance(c, list) or whole_number(c) is not None for c in cells)
-
-    return [pair for pair in offset_keys(samples) if all(map(is_numeric, pair))]
-
-# %% ../../nbs/rewriting/684_recognising.ipynb #6ec1c2c3
+# %% ../../nbs/rewriting/684_recognising.ipynb #c2daf05b
 def _is_marked_copy(rows: Sequence[tuple[Annotated, Any]]) -> bool:
     marked = [(text, parse_inline(str(cell))) for text, cell in rows]
     alike = [inline for text, inline in marked if inline.text == text.text]
@@ -232,12 +242,14 @@ def _add_derived(schema: Schema, name: str, samples: _Samples) -> None:
         schema.marked = name
     elif recipe := find_recipe(name, rows):
         schema.recipes[name] = recipe
+    elif schema.text is None and column_key(name) in _TEXT_NAMES:
+        schema.recipes[name] = lambda annotated: annotated.text
     elif _is_repeated(rows):
         schema.repeated.append(name)
     elif is_stale(name, rows):
         schema.stale.append(name)
 
-# %% ../../nbs/rewriting/684_recognising.ipynb #873c8393
+# %% ../../nbs/rewriting/684_recognising.ipynb #c4feb80f
 _NOT_ENTITIES = ("sents", "sentences", "offsets", "offsetmapping", "tokens")
 
 
@@ -256,7 +268,7 @@ def recognise(
     places: list[Place] = [
         name for name in rest if column_key(name) not in _NOT_ENTITIES
     ]
-    for place in places + [*_flat_places({name: samples[name] for name in rest})]:
+    for place in places + [*offset_keys(rest)]:
         columns = [place] if isinstance(place, str) else place
         if _add_offsets(schema, place, samples[columns[0]]):
             rest = [name for name in rest if name not in columns]

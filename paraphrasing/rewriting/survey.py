@@ -46,7 +46,7 @@ def _has_content(column: pl.Series) -> bool:
         return (column != "").any()
     return column.is_not_null().any()
 
-# %% ../../nbs/rewriting/689_survey.ipynb #469882c3
+# %% ../../nbs/rewriting/689_survey.ipynb #759f9324
 class Row(NamedTuple):
     record: Record
     annotated: Annotated | None  # `None` if its annotations do not fit its text
@@ -78,7 +78,8 @@ class Survey:
         if len(self.misfits) == self.sizes.total():
             raise InputError(
                 f"{self.table.name}: in no row do the annotations fit the text of "
-                f"{self.columns[0]!r}. Mend them, or choose another --column."
+                f"{self.columns[0]!r}. Mend them, choose another --column or, if they "
+                "are not annotations, rename their column."
             )
 
     def _check(self, chosen: list[str], out: Path | None) -> None:
@@ -142,6 +143,11 @@ class Survey:
         if self.schema.stale:
             names = ", ".join(map(repr, self.schema.stale))
             note(f"Left empty in new rows, as true only of the old text: {names}.")
+        if self.schema.astray:
+            names = ", ".join(map(repr, self.schema.astray))
+            note(
+                f"Copied as they are, since they are no offsets into the text: {names}."
+            )
         if self.misfits:
             note(
                 f"No copies of {counted(len(self.misfits), 'row')} whose annotations "

@@ -101,7 +101,7 @@ class Tagging(NamedTuple):
                 raise Misfit
             tags[start] = self.names.index(name) if self.names else name
 
-# %% ../../nbs/rewriting/679_tags.ipynb #24f6dfca
+# %% ../../nbs/rewriting/679_tags.ipynb #f0c86524
 _CHUNKS = {
     "NP",
     "VP",
@@ -121,7 +121,8 @@ _SYNTAX_COLUMN = re.compile(r"(?i)(?<![a-z])[ux]?pos(?![a-z])|chunk|dep|head")
 
 def _of_names(column: str, rows: Sequence[Sequence[str]]) -> Tagging | None:
     tags = {tag for row in rows for tag in row}
-    is_prefixed = all(map(TAG.fullmatch, tags))
+    are_sizes = tags <= set("SML")
+    is_prefixed = all(map(TAG.fullmatch, tags)) and not are_sizes
     if not is_prefixed and not ("O" in tags and _TAG_COLUMN.search(column)):
         return None
     types = {_parts(tag)[1] for tag in tags} - {""}

@@ -280,6 +280,14 @@ OLD, NEW = "fly to New York", "get me to New York, fast"
             {"tokens": OLD.split(), "entities": [{"start": 2, "end": 4}]},
             {"tokens": ["get", "me", "to", "New", "York", ",", "fast"], "entities": [{"start": 3, "end": 5}]},
         ),
+        (
+            {"words": OLD.split(), "word_starts": [0, 4, 7, 11], "word_ends": [3, 6, 10, 15]},
+            {
+                "words": ["get", "me", "to", "New", "York", ",", "fast"],
+                "word_starts": [0, 4, 7, 10, 14, 18, 20],
+                "word_ends": [3, 6, 9, 13, 18, 19, 24],
+            },
+        ),
         ({"slots": "O O B-to L-to"}, {"text": "get me to New York , fast", "slots": "O O O B-to L-to O O"}),
     ],
 )

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['augment']
 
-# %% ../../nbs/rewriting/690_augmenting.ipynb #f91bd8e9
+# %% ../../nbs/rewriting/690_augmenting.ipynb #ee9f3ea4
 import math
 import os
 import re
@@ -32,7 +32,7 @@ from paraphrasing.rewriting.growing import (
 )
 from .jobs import begin
 from .loading import ModelLike
-from .opening import is_dataset, open_data
+from .opening import Data, is_dataset, open_data
 from .paraphraser import MAX_N, Paraphraser, loaded
 from .rasa import RasaFile
 from .shortfall import Shortfall
@@ -183,7 +183,7 @@ def _with_training_split(splits: Any, grown: Any) -> Any:
         {name: grown if name == "train" else marked(splits[name]) for name in splits}
     )
 
-# %% ../../nbs/rewriting/690_augmenting.ipynb #13a780db
+# %% ../../nbs/rewriting/690_augmenting.ipynb #d4604594
 def _headers(column: str, label: str | None) -> list[list[str]]:
     "The names by which the header of a table is known."
     if column == "text":
@@ -192,6 +192,15 @@ def _headers(column: str, label: str | None) -> list[list[str]]:
     return [[name] for name in names if not name.isdigit()][:1]
 
 
+def _chosen(data: Data, column: str, label: str | None) -> list[str]:
+    "The column of texts, and that of classes if there is one."
+    if label is None and isinstance(data.form, RasaFile):
+        label = "intent"
+    if column == "text" and isinstance(data.form, ConllFile):
+        column = "tokens"  # only some sentences may have a comment with their text
+    return [str(name) for name in (column, label) if name is not None]
+
+# %% ../../nbs/rewriting/690_augmenting.ipynb #8dc73f46
 def augment(
     table: Table,  # A file, a data frame, a list of records or a Hugging Face dataset
     column: str = "text",  # Of texts or tokens; by name, or by number from 1
@@ -216,15 +225,10 @@ def augment(
         data = stack.enter_context(open_data(given, _headers(column, label), reading))
         if path:
             stream = stack.enter_context(table_file(path, overwrite, data.own_suffixes))
-        if label is None and isinstance(data.form, RasaFile):
-            label = "intent"
-        if column == "text" and isinstance(data.form, ConllFile):
-            column = "tokens"  # only some sentences may have a comment with their text
-        if fill is not None and label is None:
+        chosen = _chosen(data, column, label)
+        if fill is not None and len(chosen) < 2:
             raise InputError("--fill needs --label, the column of classes.")
-        survey = Survey(
-            data, [str(name) for name in (column, label) if name is not None], path
-        )
+        survey = Survey(data, chosen, path)
         wanted = _wanted(fill, survey.sizes, n)
         total = survey.sizes.total()
         asked = sum(wanted.values())

@@ -50,7 +50,7 @@ _LISTS: list[Recipe] = [
     lambda annotated: [str(number + 1) for number in range(len(annotated.tokens))],
 ]
 
-# %% ../../nbs/rewriting/682_derived.ipynb #626de268
+# %% ../../nbs/rewriting/682_derived.ipynb #ee565851
 _COUNT_NAME = re.compile(r"len|count|size|words|chars|tokens")
 _ORIGINAL_NAME = re.compile(r"orig|source|src|seed|parent")
 _INDEX_NAME = re.compile(r"^ids?$|idx|index|indices|position")
@@ -62,6 +62,8 @@ def find_recipe(
     rows: Sequence[tuple[Annotated, Any]],  # Some texts, each with its cell
 ) -> Recipe | None:
     "What makes the cells of `column`, if anything known does."
+    if not rows:
+        return None
     name = column_key(column)
     recipes = _DIGESTS + _LISTS
     if _INDEX_NAME.search(name):
@@ -83,10 +85,11 @@ def find_recipe(
             return lambda annotated: spelt(recipe(annotated))
     return None
 
-# %% ../../nbs/rewriting/682_derived.ipynb #6d18acfd
+# %% ../../nbs/rewriting/682_derived.ipynb #9f807a70
 _HASH_NAME = re.compile(r"(input|task|text|content|sentence)hash")
 _LIST_NAME = re.compile(
-    r"(token|input|tokentype|word)ids|(attention|specialtokens)mask|offset(s|mapping)"
+    r"(token|input|tokentype|word)ids|(attention|specialtokens)mask"
+    r"|(token|word)?offset(s|mapping)"
     r"|(text|sentence|query|dense)?(emb|embedding|vector)s?|[ux]?pos(tags)?|lemmas?"
     r"|(chunk|ner|bio|slot)(tags|labels)|stems|deps|sents|tokens|tokenized|wordpieces"
 )

@@ -249,8 +249,16 @@ def _add_derived(schema: Schema, name: str, samples: _Samples) -> None:
     elif is_stale(name, rows):
         schema.stale.append(name)
 
-# %% ../../nbs/rewriting/684_recognising.ipynb #c4feb80f
-_NOT_ENTITIES = ("sents", "sentences", "offsets", "offsetmapping", "tokens")
+# %% ../../nbs/rewriting/684_recognising.ipynb #e3870c5b
+_NOT_ENTITIES = re.compile(r"sents|sentences|tokens|(token|word)?offset(s|mapping)")
+
+
+def _could_be_spans(schema: Schema, name: str, samples: _Samples) -> bool:
+    "Whether the column `name` is anything but the places of all tokens or sentences."
+    if _NOT_ENTITIES.fullmatch(column_key(name)):
+        return False
+    is_about_tokens = re.search("token|word", column_key(name))
+    return not (is_about_tokens and find_recipe(name, _rows(schema, name, samples)))
 
 
 def recognise(
@@ -265,10 +273,9 @@ def recognise(
     for name in list(rest):
         if _add_tags(schema, name, samples, class_names.get(name, ())):
             rest.remove(name)
-    places: list[Place] = [
-        name for name in rest if column_key(name) not in _NOT_ENTITIES
-    ]
-    for place in places + [*offset_keys(rest)]:
+    unknown = [name for name in rest if _could_be_spans(schema, name, samples)]
+    places: list[Place] = [*unknown, *offset_keys(unknown)]
+    for place in places:
         columns = [place] if isinstance(place, str) else place
         if _add_offsets(schema, place, samples[columns[0]]):
             rest = [name for name in rest if name not in columns]

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = []
 
-# %% ../nbs/api/790_package.ipynb #1257db69
+# %% ../nbs/api/790_package.ipynb #183f5477
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -23,12 +23,13 @@ if TYPE_CHECKING:
     from paraphrasing.mining.result import Mined as Mined
     from paraphrasing.rewriting.augmenting import augment as augment
     from paraphrasing.rewriting.checking import check as check
+    from paraphrasing.rewriting.documents import generate_document as generate_document
     from paraphrasing.rewriting.paraphraser import Paraphraser as Paraphraser
     from paraphrasing.rewriting.paraphraser import generate as generate
     from paraphrasing.rewriting.sources import Source as Source
     from paraphrasing.training.curves import curves as curves
 
-# %% ../nbs/api/790_package.ipynb #16eda7f0
+# %% ../nbs/api/790_package.ipynb #69790a34
 _HOMES = {
     "InputError": "common.errors",
     "Reading": "common.pairs",
@@ -41,6 +42,7 @@ _HOMES = {
     "curves": "training.curves",
     "Paraphraser": "rewriting.paraphraser",
     "generate": "rewriting.paraphraser",
+    "generate_document": "rewriting.documents",
     "train": "api.training",
     "lookup": "mining.lookup",
     "mine": "mining.mine",

@@ -76,7 +76,7 @@ class _Latent(nn.Module):
         log_var = F.pad(log_var, (1, 0), value=2 * math.log(self.spread))
         return Gaussian(mean, log_var)
 
-# %% ../../nbs/backbones/260_pretrained.ipynb #caaf55c6
+# %% ../../nbs/backbones/260_pretrained.ipynb #2c997ef0
 USUAL_AMOUNT = 0.4
 DIAL_RANGE = 0.6
 
@@ -90,8 +90,7 @@ class Pretrained(Backboned):
         backbone: str = "facebook/bart-base",  # On the hub, or a folder
         rank: int = 32,  # Of the adapters
         latent: int = 9,
-        revision: str
-        | None = None,  # The backbone's commit on the hub; by default the current one
+        revision: str | None = None,  # Its commit on the hub; by default the latest
     ) -> None:
         super().__init__(vocabulary, latent)
         if rank < 1 or latent < 2:

@@ -26,7 +26,7 @@ def rotated(x: Tensor, rotation: Tensor) -> Tensor:
     "`x` with each block of its last dimension turned."
     return (x.reshape(-1, len(rotation)) @ rotation).view(x.shape)
 
-# %% ../../nbs/backbones/240_quantising.ipynb #a6e03db1
+# %% ../../nbs/backbones/240_quantising.ipynb #c7e7efcf
 LARGEST_WEIGHT = 63
 LARGEST_INPUT = 127
 ZERO = 128  # inputs are unsigned bytes
@@ -68,7 +68,7 @@ class Int8Linear(nn.Module):
         y.mul_(scales.to(x.dtype))
         if self.offset is not None:
             y.add_(self.offset)
-        return y.unflatten(0, x.shape[:-1])
+        return y.view(*x.shape[:-1], -1)
 
 
 def can_quantise(device: torch.device) -> bool:

@@ -19,14 +19,12 @@ from ..common.errors import InputError
 from ..common.files import read_lines
 from ..common.text import words
 
-# %% ../../nbs/recipes/820_default_data.ipynb #bc6409be
+# %% ../../nbs/recipes/820_default_data.ipynb #8a7de99d
 class Group(NamedTuple):
     "One line of a written file."
 
     kind: str  # The file's name
-    members: list[
-        str
-    ]  # Each can stand in for any other; the first is as people really write
+    members: list[str]  # Each can stand in for any other
     misses: list[str]
 
 

@@ -6,7 +6,7 @@
 __all__ = ['PAD_TO', 'TOKENS_A_BATCH', 'GPU_TOKENS_A_BATCH', 'load_generator', 'Row', 'rows_for', 'Written', 'Generator',
            'end_tokens']
 
-# %% ../../nbs/rewriting/655_decoding.ipynb #5490730f
+# %% ../../nbs/rewriting/655_decoding.ipynb #f19a000b
 import math
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
@@ -22,8 +22,8 @@ from ..backbones.loading import check_memory, load_backbone
 from ..backbones.quantising import Int8Linear, can_quantise
 from ..common.errors import InputError
 from ..common.hub import attention_for_any_shape, from_hub
+from ..evaluation.entailment import by_length
 from ..generation.sampling import Sampling, randomness
-from .critic import by_length
 
 # %% ../../nbs/rewriting/655_decoding.ipynb #d005c097
 _SPECIAL = ("bos", "eos", "pad", "decoder_start", "forced_bos")

@@ -32,12 +32,14 @@ def same_unseen_words(source: str, text: str, lexicon: Lexicon) -> bool:
     changed = set(words(source)) ^ set(words(text))
     return changed <= lexicon.counts.keys() and _whole_characters(source, text)
 
-# %% ../../nbs/rewriting/610_guards.ipynb #9507760b
+# %% ../../nbs/rewriting/610_guards.ipynb #fb9a58a7
 _NAME = re.compile(r"(?<=[\w,;] )[A-Z]\w+(?: [A-Z]\w+)*|\w+[A-Z]\w*")
+_ENDING = re.compile(r"(?<=\w)['’]\w{1,2}\b")
 
 
 def _names(text: str, lexicon: Lexicon) -> list[str]:
-    listed = [word for word in words(text) if word in lexicon.names]
+    stems = words(_ENDING.sub("", text))
+    listed = [word for word in stems if word in lexicon.names]
     capitalised = [word for word in text.split() if word[0].isupper()]
     is_title = len(capitalised) > max(3, 0.7 * len(text.split()))
     if is_title:

@@ -23,7 +23,7 @@ from .model import Model
 from .objective import Gaussian
 from .search import Found, Rules, search
 
-# %% ../../nbs/generation/180_sampling.ipynb #0dce273a
+# %% ../../nbs/generation/180_sampling.ipynb #0a2ae130
 MAX_DRAWS = 1000
 MAX_BEAM = 100
 
@@ -38,11 +38,13 @@ class Sampling:
     seed: int = 0  # With each text, it fixes that text's draws
     rewording: float = 0.5  # From 0, close to the source, to 1, free
     calm: bool = False  # Halve the spread of every second z, for more typical outputs
+    min_p: float = 0.0  # Sample no token with under this share of the best one's chance
 
     def __post_init__(self) -> None:
         check_choice("--search", self.search, ["auto", "greedy", "sample", "beam"])
         check_range("--beam", self.beam, 1, MAX_BEAM)
         check_range("--temperature", self.temperature, 0.01, 100)
+        check_range("min_p", self.min_p, 0, 1)
         check_range("--seed", self.seed, 0)
         check_range("--rewording", self.rewording, 0, 1)
 
@@ -66,7 +68,7 @@ def randomness(
     uniforms = for_search.random((draws, steps), np.float32)
     return torch.from_numpy(noise), torch.from_numpy(uniforms)
 
-# %% ../../nbs/generation/180_sampling.ipynb #e566bcc3
+# %% ../../nbs/generation/180_sampling.ipynb #eabf1235
 def _limits(source: Tokens) -> Tensor:
     return 2 * source.lengths + 10
 
@@ -94,6 +96,7 @@ def search_under(
             sampling.width,
             None if uniforms is None else uniforms[part],
             sampling.temperature,
+            sampling.min_p,
         )
     return found
 

@@ -6,7 +6,7 @@
 __all__ = ['PAD_TO', 'TOKENS_A_BATCH', 'GPU_TOKENS_A_BATCH', 'load_generator', 'Row', 'rows_for', 'Written', 'Generator',
            'end_tokens']
 
-# %% ../../nbs/rewriting/655_decoding.ipynb #f19a000b
+# %% ../../nbs/rewriting/655_decoding.ipynb #7f771b0b
 import math
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
@@ -24,6 +24,7 @@ from ..common.errors import InputError
 from ..common.hub import attention_for_any_shape, from_hub
 from ..evaluation.entailment import by_length
 from ..generation.sampling import Sampling, randomness
+from ..generation.search import sample
 
 # %% ../../nbs/rewriting/655_decoding.ipynb #d005c097
 _SPECIAL = ("bos", "eos", "pad", "decoder_start", "forced_bos")
@@ -53,13 +54,14 @@ def load_generator(name: str, device: torch.device) -> Any:
     )
     return _in_eight_bits(model) if can_quantise(device) else model.to(device)
 
-# %% ../../nbs/rewriting/655_decoding.ipynb #abd95dd3
+# %% ../../nbs/rewriting/655_decoding.ipynb #ff47a436
 class Row(NamedTuple):
     "One output to write."
 
     ids: list[int]  # Its input
     uniforms: Tensor  # As many as the most tokens to write
     temperature: float  # 0 is greedy
+    min_p: float = 0.0
 
 
 def rows_for(
@@ -72,16 +74,16 @@ def rows_for(
         )
     _, uniforms = randomness(text, sampling.seed, draws, latent=0, steps=limit)
     temperature = 0 if sampling.search == "greedy" else sampling.temperature
-    return [Row(ids, numbers, temperature) for numbers in uniforms]
+    return [Row(ids, numbers, temperature, sampling.min_p) for numbers in uniforms]
 
 
-def _pick(logits: Tensor, uniform: float, temperature: float) -> int:
-    if temperature == 0:
+def _pick(logits: Tensor, row: Row, step: int) -> int:
+    if row.temperature == 0:
         return int(logits.argmax())
-    cumulative = (logits / temperature).softmax(0).cumsum(0)
-    return int(torch.searchsorted(cumulative, uniform * cumulative[-1], right=True))
+    uniform = row.uniforms[step, None]
+    return int(sample(logits[None], uniform, row.temperature, row.min_p))
 
-# %% ../../nbs/rewriting/655_decoding.ipynb #daa1ed75
+# %% ../../nbs/rewriting/655_decoding.ipynb #57ffcec0
 class Written(NamedTuple):
     "What a row wrote, without its end token."
 
@@ -105,7 +107,7 @@ class _Writer:
 
     def _write(self, i: int, logits: Tensor) -> int:
         row, written = self.rows[i], self.written[i]
-        token = _pick(logits, float(row.uniforms[len(written.ids)]), row.temperature)
+        token = _pick(logits, row, len(written.ids))
         if token not in self.ends:
             written.ids.append(token)
             written.log_probs.append(float(logits.log_softmax(0)[token]))

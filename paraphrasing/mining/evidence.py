@@ -5,10 +5,10 @@
 # %% auto #0
 __all__ = ['WordLinks']
 
-# %% ../../nbs/mining/570_evidence.ipynb #fd79377e
+# %% ../../nbs/mining/570_evidence.ipynb #cdef6c67
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
@@ -16,23 +16,25 @@ from scipy.sparse import csr_array
 from scipy.special import expit
 
 from ..common.text import WORD
-from .segmentation import LENGTH_SLACK
+from .alignment import LENGTH_SLACK
 from .variants import plain_words
 
-# %% ../../nbs/mining/570_evidence.ipynb #fb596b47
+# %% ../../nbs/mining/570_evidence.ipynb #1277eb07
 _STEM_LETTERS = 5
-_COLUMNS = 1 << 21  # Enough that two common stems seldom share one
+_MAX_COLUMNS = 1 << 21  # Enough that two common stems seldom share one
+_MIN_COLUMNS = 1 << 16  # A small corpus has fewer stems, and narrow rows are quicker
+_COLUMNS_A_LINK = 64
 _ARABIC_ARTICLE = r"(^|\W)(?:[وف]?[بك]?ال|لل)(\w\w)"
 
 
-def _stem_columns(tokens: pl.Series) -> pl.Series:
+def _stem_columns(tokens: pl.Series, width: int) -> pl.Series:
     "For each of `tokens`, a list of the columns of its stems."
     words = plain_words(pl.first()).str.replace_all(_ARABIC_ARTICLE, "$1$2")
-    column = pl.element().str.head(_STEM_LETTERS).hash() % _COLUMNS
+    column = pl.element().str.head(_STEM_LETTERS).hash() % width
     columns = words.str.extract_all(WORD).list.eval(column)
     return tokens.to_frame().select(columns).to_series()
 
-# %% ../../nbs/mining/570_evidence.ipynb #2071f45f
+# %% ../../nbs/mining/570_evidence.ipynb #4f36fcb2
 def _ones(lists: pl.Series, columns: pl.Series, width: int) -> csr_array:
     "A row for each of `lists`, with a 1 in the column of each of its items."
     ends = lists.list.len().cum_sum().to_numpy().astype(np.int32)
@@ -42,45 +44,49 @@ def _ones(lists: pl.Series, columns: pl.Series, width: int) -> csr_array:
     return csr_array((ones, indices, starts), shape=(len(lists), width))
 
 
-def _rows(phrases: pl.Series) -> csr_array:
+def _rows(phrases: pl.Series, width: int) -> csr_array:
     "A row for each phrase, with a 1 for each of its stems."
     token_lists = phrases.str.split(" ")
-    tokens = token_lists.explode()
+    tokens = token_lists.explode().drop_nulls()
     hashes = tokens.hash()
     distinct = hashes.arg_unique()
     numbers = np.arange(len(distinct))
     token_ids = hashes.replace_strict(hashes[distinct], numbers, return_dtype=pl.Int32)
-    stems = _stem_columns(tokens[distinct])
+    stems = _stem_columns(tokens[distinct], width)
     phrases_by_tokens = _ones(token_lists, token_ids, len(distinct))
-    tokens_by_stems = _ones(stems, stems.explode().drop_nulls(), _COLUMNS)
+    tokens_by_stems = _ones(stems, stems.explode().drop_nulls(), width)
     return (phrases_by_tokens @ tokens_by_stems).sign()
 
-# %% ../../nbs/mining/570_evidence.ipynb #75ba1ee1
-_MIN_MEETINGS = 3  # Links that hold both words
-_MIN_DICE = 0.1
-_MIN_LIFT = 3  # Times as often as they would meet by chance
+# %% ../../nbs/mining/570_evidence.ipynb #560302c5
+class _Limits(NamedTuple):
+    meetings: int  # Links that hold both words
+    dice: float
+    lift: int  # Times as often as they would meet by chance
 
 
-def _partners(sides: Sequence[csr_array], occurrences: Sequence[Any]) -> csr_array:
-    "A 1 for each word of the first side and each of its partners in the second."
-    meetings = (sides[0].T @ sides[1]).tocoo()
+_PARTNERS = _Limits(meetings=3, dice=0.1, lift=3)
+_PROFILES = _Limits(meetings=2, dice=0.02, lift=2)
+
+
+def _dice(meetings: Any, occurrences: Sequence[Any], links: int, least: _Limits) -> Any:
+    "The coefficient of each word of the first side with each close one of the second."
     n_both = meetings.data
     n_first = occurrences[0][meetings.row]
     n_second = occurrences[1][meetings.col]
-    n_links = float(sides[0].shape[0])
+    dice = 2 * n_both / (n_first + n_second)
     close = (
-        (n_both >= _MIN_MEETINGS)
-        & (n_both >= _MIN_DICE / 2 * (n_first + n_second))
-        & (n_both * n_links >= _MIN_LIFT * n_first * n_second)
+        (n_both >= least.meetings)
+        & (dice >= least.dice)
+        & (n_both * float(links) >= least.lift * n_first * n_second)
     )
-    ones = np.ones(close.sum(), np.float32)
     places = (meetings.row[close], meetings.col[close])
-    return csr_array((ones, places), shape=meetings.shape)
+    return csr_array((dice[close].astype(np.float32), places), shape=meetings.shape)
 
-# %% ../../nbs/mining/570_evidence.ipynb #2aa53a5c
+# %% ../../nbs/mining/570_evidence.ipynb #e4fbae3b
 _MIN_BENEFIT = 0.3  # So a link with no evidence either way is trusted, just
 _FREE_RATIO = 0.25  # Good translations differ this much in log length
 _LENGTH_PENALTY = 6  # For each unit of log length beyond that
+_UNSEEN_ENDINGS = 0.1  # Added to each word's count of endings, so that none is zero
 _HALF_CERTAIN = 1000  # With so few links, the penalty counts half
 
 
@@ -94,29 +100,58 @@ def _word_weights(partnered: csr_array, occurrences: Any) -> Any:
     return -np.log1p(-share)
 
 
+def _last_words(phrases: pl.Series) -> pl.Series:
+    tails = phrases.str.tail(30)  # searching from the end is slow in a long text
+    return tails.str.extract(rf"({WORD})\W*$").fill_null("")
+
+
 def _both(work: Callable[[int], Any]) -> list[Any]:
     "`work` for sides 0 and 1 at once. SciPy and Polars let go of Python's lock."
     with ThreadPoolExecutor(2) as pool:
         return list(pool.map(work, (0, 1)))
 
-# %% ../../nbs/mining/570_evidence.ipynb #31389469
+# %% ../../nbs/mining/570_evidence.ipynb #58e7070f
 class WordLinks:
     "What a sample of links teaches about words."
 
     def __init__(
         self,
-        sample: pl.DataFrame,  # Links to learn from, as columns `a` and `b`
+        sample: pl.DataFrame,  # Links to learn from: `a`, `b`, and perhaps `cut`
     ) -> None:
-        sides = _both(lambda side: _rows(sample["ab"[side]]))
-        occurrences = [rows.sum(0).astype(float) for rows in sides]
-        partners = _partners(sides, occurrences)
+        self.size = len(sample)
+        self.width = min(_MAX_COLUMNS, _MIN_COLUMNS + _COLUMNS_A_LINK * self.size)
+        sides = _both(lambda side: self.rows(sample["ab"[side]]))
+        self.occurrences = [rows.sum(0).astype(float) for rows in sides]
+        meetings = (sides[0].T @ sides[1]).tocoo()
+        partners = _dice(meetings, self.occurrences, self.size, _PARTNERS).sign()
         self.partners = [partners.T.tocsr(), partners]  # from the opposite words
+        profiles = _dice(meetings, self.occurrences, self.size, _PROFILES)
+        self.profiles = [profiles, profiles.T.tocsr()]
+        whole = sample.filter(cut=0) if "cut" in sample else sample
+        self.endings = [self.rows(_last_words(whole[side])).sum(0) for side in "ab"]
         self.usual_ratio = _log_ratio(sample).median() or 0.0
         self.certainty = len(sample) / (len(sample) + _HALF_CERTAIN)
         partnered = self._partnered(sides)
-        self.weights = list(map(_word_weights, partnered, occurrences))
+        self.weights = list(map(_word_weights, partnered, self.occurrences))
         evidence = pl.Series(self._evidence(sample, sides, partnered))
         self.benefit = _MIN_BENEFIT + max(0.0, evidence.quantile(0.25) or 0.0)
+
+    def rows(
+        self,
+        phrases: pl.Series,  # In either language
+    ) -> Any:
+        "A sparse row for each phrase, with a 1 for each of its stems."
+        return _rows(phrases, self.width)
+
+    def finality(
+        self,
+        phrases: pl.Series,  # In the language of `side`
+        side: int,  # 0 for `a`, 1 for `b`
+    ) -> Any:
+        "For each phrase's last word, the share of its uses that end a whole phrase."
+        last = self.rows(_last_words(phrases))
+        endings = last @ self.endings[side]
+        return (endings + _UNSEEN_ENDINGS) / (last @ self.occurrences[side] + 1)
 
     def _partnered(self, sides: Sequence[csr_array]) -> list[Any]:
         "For each side, its words that have a partner opposite."
@@ -144,6 +179,6 @@ class WordLinks:
         links: pl.DataFrame,  # Columns `a` and `b`
     ) -> pl.Series:
         "How likely each link is to be a translation, by its words, from 0 to 1."
-        sides = [_rows(links["a"]), _rows(links["b"])]
+        sides = [self.rows(links["a"]), self.rows(links["b"])]
         evidence = self._evidence(links, sides, self._partnered(sides))
         return pl.Series(expit(self.benefit + evidence))

@@ -5,11 +5,12 @@
 # %% auto #0
 __all__ = ['UNUSUAL', 'compose', 'own_letters', 'small_letters', 'punctuate', 'is_question']
 
-# %% ../../nbs/mining/512_orthography.ipynb #5fff6333
+# %% ../../nbs/mining/512_orthography.ipynb #4678ca77
 import unicodedata
 
 import polars as pl
 
+from ..common.sentences import ABBREVIATIONS
 from .decoding import on_lines_with
 from .languages import for_language
 
@@ -88,14 +89,15 @@ def small_letters(
     "The capitals of `lang` that Unicode's default would lower wrongly."
     return for_language(_SMALL_LETTERS, lang) or {"İ": "i"}
 
-# %% ../../nbs/mining/512_orthography.ipynb #6429f630
+# %% ../../nbs/mining/512_orthography.ipynb #ebc67079
 _ARABIC = {r"\?": "؟", ";": "؛", r",(\D|$)|(\D),": "${2}،${1}"}
-_CHINESE = {r" ?\? ?": "？", " ?! ?": "！", " , ": "，", r" \.( |$)": "。"}
-_SPANISH = {r"^(.*\?)$": "¿$1", r"^(.*!)$": "¡$1"}
+_CHINESE = {r" ?\? ?": "？", " ?! ?": "！", " ?, ": "，", r" ?\.( |$)": "。"}
+_SENTENCE = rf"(?:(?:(?:{ABBREVIATIONS})\. |[^.!?\s]|\.\S) ?)+"
+_SPANISH = {rf"{_SENTENCE}\?": "¿$0", f"{_SENTENCE}!": "¡$0"}
 _OWN_MARKS = {
     "ar ara arb arz ary apc acm fa fas pes prs ur urd ps pus ckb sd ug": _ARABIC,
     "zh zho cmn yue wuu zhs zht": _CHINESE,
-    "ja jpn": _CHINESE | {" , ": "、"},
+    "ja jpn": _CHINESE | {" ?, ": "、"},
     "es spa": _SPANISH,
     "el ell": {r"\?": ";"},
 }

@@ -5,8 +5,9 @@
 # %% auto #0
 __all__ = ['clean_shard', 'pair_shard', 'link_shard', 'build_thesaurus']
 
-# %% ../../nbs/mining/560_passes.ipynb #0ed5b297
+# %% ../../nbs/mining/560_passes.ipynb #9647cdb6
 import hashlib
+import json
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import nullcontext
@@ -19,6 +20,7 @@ import polars as pl
 from ..common.errors import InputError, note
 from ..common.progress import progress
 from .cleaning import clean_pairs
+from .fragments import count_signs, mark_fragments, telling_signs
 from .orthography import punctuate
 from .segmentation import REASONS, segment
 from paraphrasing.mining.spelling import (
@@ -37,16 +39,18 @@ from paraphrasing.mining.thesaurus import (
     total_second,
 )
 
-# %% ../../nbs/mining/560_passes.ipynb #f7719c1f
+# %% ../../nbs/mining/560_passes.ipynb #2054d816
 def clean_shard(
     path: Path,  # To write; the raw lines are beside it
     langs: Sequence[str],  # Two language codes
-) -> None:
-    "Write the cleaned lines of a shard, and their word counts beside them."
-    lines = clean_pairs(get(path.with_suffix(".raw")), langs)
+    recover: bool,  # As for `build_thesaurus`
+) -> dict[str, int]:
+    "Write a shard's cleaned lines and word counts. Returns its signs of cuts."
+    lines = clean_pairs(get(path.with_suffix(".raw")), langs, breaks=recover)
     put(path, lines)
     for side in "ab":
         put(path.with_suffix(f".{side}"), count_words(lines[side]))
+    return count_signs(lines)
 
 
 def pair_shard(
@@ -60,7 +64,7 @@ def pair_shard(
     lines = get(path, [side])[side]
     put(stage / f"{path.stem}.{side}", count_pairs(lines, pairs, lang))
 
-# %% ../../nbs/mining/560_passes.ipynb #1ca68fc9
+# %% ../../nbs/mining/560_passes.ipynb #2fb9c8a9
 _EXAMPLES = 3
 
 
@@ -80,24 +84,33 @@ def link_shard(
     langs: Sequence[str],  # Two language codes
     stage: Path,  # The folder of the later steps
     partitions: int,  # How many to deal into
+    signs: list[str] | None,  # From `telling_signs`; None for the paper's rule
 ) -> tuple[dict[str, int], list[dict[str, Any]]]:
     "Deal out a shard's links. Returns its counts, and examples of what it dropped."
     lines = get(path)
     mended = [mend(lines[side], get(stage / f"mends.{side}")) for side in "ab"]
-    phrases, dropped, met = segment(lines.with_columns(mended), langs)
-    links = summed(phrases.with_columns(count=pl.lit(1, pl.Int64)))
+    lines = lines.with_columns(mended)
+    if signs is not None:
+        lines = mark_fragments(lines, signs)
+    phrases, dropped, met = segment(lines, langs, recover=signs is not None)
+    cuts = pl.selectors.boolean().cast(pl.UInt32)
+    links = summed(phrases.select("a", "b", pl.lit(1, pl.Int64).alias("count"), cuts))
     deal(_punctuated(links, langs), "a", partitions, stage, path.stem)
     drops = dict(dropped["reason"].value_counts().iter_rows())
     return met | {"kept": len(phrases)} | drops, _examples(dropped).to_dicts()
 
-# %% ../../nbs/mining/560_passes.ipynb #be482c0f
+# %% ../../nbs/mining/560_passes.ipynb #2b8a15a9
 def _digest(*parts: object) -> str:
     described = repr((version("paraphrasing"), pl.__version__, *parts))
     return hashlib.sha256(described.encode()).hexdigest()[:24]
 
 
 def _cleaned(
-    blocks: Iterable[pl.DataFrame], langs: Sequence[str], work: Path, workers: Workers
+    blocks: Iterable[pl.DataFrame],
+    langs: Sequence[str],
+    recover: bool,
+    work: Path,
+    workers: Workers,
 ) -> dict[Path, int]:
     "The cleaned shards, with their numbers of lines."
     shards: dict[Path, int] = {}
@@ -106,13 +119,13 @@ def _cleaned(
     def jobs() -> Iterator[tuple[Any, ...]]:
         for number, block in enumerate(blocks):
             content = hashlib.sha256(block.hash_rows().to_numpy().tobytes()).digest()
-            path = work / f"{_digest(number, content, *langs)}.arrow"
+            path = work / f"{_digest(number, content, recover, *langs)}.arrow"
             shards[path] = len(block)
             if path.with_suffix(".done").exists():
                 reused.append(path)
             else:
                 put(path.with_suffix(".raw"), block)
-                yield path.with_suffix(".done"), clean_shard, path, langs
+                yield path.with_suffix(".done"), clean_shard, path, langs, recover
 
     with progress(None, "lines cleaned") as show:
         for _ in workers.map(once, jobs()):
@@ -126,7 +139,14 @@ def _cleaned(
         )
     return shards
 
-# %% ../../nbs/mining/560_passes.ipynb #4bf9a067
+# %% ../../nbs/mining/560_passes.ipynb #a22dc00a
+def _signs(sizes: dict[Path, int]) -> list[str]:
+    counts = Counter[str]()
+    for path in sizes:
+        counts.update(json.loads(path.with_suffix(".done").read_bytes()))
+    return telling_signs(counts, sum(sizes.values()))
+
+
 def _mends(
     shards: Sequence[Path], side: str, lang: str, stage: Path, workers: Workers
 ) -> pl.DataFrame:
@@ -164,22 +184,21 @@ def _report(answers: Sequence[Any], langs: Sequence[str]) -> dict[str, Any]:
     names = ("lines", "kept_lines", "sentences", "phrases", "kept")
     return {name: totals[name] for name in names} | {"dropped": dropped}
 
-# %% ../../nbs/mining/560_passes.ipynb #a4411122
+# %% ../../nbs/mining/560_passes.ipynb #fa9f9c96
 def _count_links(
     shards: Sequence[Path],
     langs: Sequence[str],
     stage: Path,
     partitions: int,
     min_count: int,
+    signs: list[str] | None,
     workers: Workers,
 ) -> tuple[list[Any], list[Path]]:
     "The answer of each shard, and the file of each finished partition."
     numbers = range(partitions)
+    settings = (langs, stage, partitions, signs)
     passes: list[list[tuple[Any, ...]]] = [
-        [
-            (stage / f"{path.stem}.done", link_shard, path, langs, stage, partitions)
-            for path in shards
-        ],
+        [(stage / f"{path.stem}.done", link_shard, path, *settings) for path in shards],
         [
             (stage / f"first{n}.done", total_first, stage, n, partitions)
             for n in numbers
@@ -197,7 +216,7 @@ def _count_links(
                 show(len(answers))
     return answers[: len(shards)], [stage / name for name in answers[-partitions:]]
 
-# %% ../../nbs/mining/560_passes.ipynb #022588ab
+# %% ../../nbs/mining/560_passes.ipynb #6121fa09
 def build_thesaurus(
     blocks: Iterable[pl.DataFrame],  # From `read_corpus`
     langs: Sequence[str],  # Two language codes
@@ -207,10 +226,11 @@ def build_thesaurus(
     spelling: bool = True,  # Whether to mend it
     partition_lines: int = 1_000_000,  # Lines of the corpus for each partition
     workers: Workers | None = None,  # By default, this machine's threads
+    recover: bool = False,  # Whether to keep unlike lines, and count `cut` links
 ) -> dict[str, Any]:
     "Preprocess a corpus and count its links. Reports what was met and dropped."
     with nullcontext(workers) if workers else threads() as workers:
-        sizes = _cleaned(blocks, langs, work, workers)
+        sizes = _cleaned(blocks, langs, recover, work, workers)
         lines = sum(sizes.values())
         if lines == 0:
             raise InputError("The corpus has no lines.")
@@ -226,8 +246,9 @@ def build_thesaurus(
             for side, lang in zip("ab", langs, strict=True)
         ]
         pl.concat(mends).write_parquet(out / "spelling.parquet")
+        signs = _signs(sizes) if recover else None
         answers, parts = _count_links(
-            shards, langs, stage, partitions, min_count, workers
+            shards, langs, stage, partitions, min_count, signs, workers
         )
     links = pl.scan_ipc(parts, glob=False).rename(column_names(langs))
     links.sink_parquet(out / "thesaurus.parquet", compression_level=1)

@@ -35,12 +35,12 @@ def deal(
 def _partition(folder: Path, by: str, number: int) -> pl.DataFrame:
     return get(list((folder / f"{by}{number}").glob("*.arrow")))
 
-# %% ../../nbs/mining/557_thesaurus.ipynb #d4a6243e
+# %% ../../nbs/mining/557_thesaurus.ipynb #b852bc05
 def summed(
-    links: pl.DataFrame,  # Columns `a`, `b` and `count`
+    links: pl.DataFrame,  # Columns `a`, `b`, `count` and any other counts
 ) -> pl.DataFrame:
-    "One row for each pair of phrases, with the sum of its counts."
-    totals = links.lazy().group_by("a", "b").agg(pl.sum("count"))
+    "One row for each pair of phrases, with the sums of its counts."
+    totals = links.lazy().group_by("a", "b").sum()
     return totals.collect(engine="in-memory")
 
 

@@ -16,7 +16,7 @@ SUPPORT = 1 / 3  # The share of a phrase's occurrences that must agree with a se
 SUBSTANTIAL = SUPPORT / 2  # A smaller share of them decides nothing
 CONFLICT = 1 / 3  # The share of them that shows another meaning
 
-# %% ../../nbs/mining/572_anchors.ipynb #3ac6baf6
+# %% ../../nbs/mining/572_anchors.ipynb #cf088766
 _WEIGHT_STEPS = 64
 
 
@@ -31,7 +31,7 @@ def _above_noise(connected: pl.DataFrame) -> pl.DataFrame:
         j_total=pl.sum("count").over("j"),
         weight=(weight * _WEIGHT_STEPS).round() / _WEIGHT_STEPS,
     )
-    commoner = pl.max_horizontal("i_total", "j_total")
+    commoner = pl.max_horizontal(pl.sum("count").over("i", "source"), "j_total")
     noise = MIN_WEIGHT * (commoner / QUIET_COUNT).sqrt().clip(1)
     return links.filter(pl.col("weight") >= noise)
 

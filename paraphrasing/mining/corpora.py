@@ -94,7 +94,7 @@ def _moses(
             f"{second.lines:,}. The two files of a Moses pair must match line for line."
         )
 
-# %% ../../nbs/mining/545_corpora.ipynb #f0300755
+# %% ../../nbs/mining/545_corpora.ipynb #7a4471b1
 OPUS = "https://object.pouta.csc.fi"
 
 
@@ -118,12 +118,13 @@ def read_corpus(
     corpus: Table,  # Anything in the table above
     langs: Sequence[str],  # Two language codes
     reading: Reading | None = None,  # Its encoding, columns and so on
+    timed: bool = False,  # Whether to add a table's `film` and `start`, if it has them
 ) -> Iterator[pl.DataFrame]:
     "The line pairs of `corpus`, some at a time, as columns `a` and `b`."
     reading = reading or Reading()
     if isinstance(corpus, list | tuple) and corpus and all(map(is_file, corpus)):
         if len(corpus) == 1:
-            return read_corpus(corpus[0], langs, reading)
+            return read_corpus(corpus[0], langs, reading, timed)
         if len(corpus) == 2:
             return _moses(corpus, langs, reading.encoding)
         raise InputError(
@@ -143,4 +144,4 @@ def read_corpus(
         )
     if suffix == ".tmx":
         return read_tmx(str(corpus), langs, reading.encoding)
-    return table_pairs(corpus, langs, reading)
+    return table_pairs(corpus, langs, reading, timed)

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Match', 'lookup']
 
-# %% ../../nbs/mining/590_lookup.ipynb #542d16b3
+# %% ../../nbs/mining/590_lookup.ipynb #572f8969
 import os
 from dataclasses import dataclass
 from typing import Any
@@ -17,7 +17,7 @@ from ..common.text import UNSPACED
 from .cleaning import clean_lines
 from .orthography import is_question
 from .result import Mined
-from .sets import members
+from .sets import members, own_links
 from .variants import search_words
 
 # %% ../../nbs/mining/590_lookup.ipynb #0d0e70bc
@@ -52,12 +52,15 @@ class Match:
             lines += ["  Translations:", *map(_line, self.translations)]
         return "\n".join(lines)
 
-# %% ../../nbs/mining/590_lookup.ipynb #b4b85b89
+# %% ../../nbs/mining/590_lookup.ipynb #d040502e
 def _match(links: pl.DataFrame, lang: str, side: str, phrase: str) -> Match:
     other = "b" if side == "a" else "a"
+    links = own_links(links, side)
     of_phrase = pl.col(other).filter(pl.col(side) == phrase)
     shared = links.filter(pl.col(other).is_in(of_phrase.implode()))
-    pivots = dict(shared.group_by(side).agg(other).rows())
+    pivots = dict(
+        shared.group_by(side).agg(pl.col(other).unique(maintain_order=True)).rows()
+    )
     phrases = members(links, side).drop("set")
     paraphrases = [
         member | {"pivots": pivots.get(member["text"], [])}
@@ -74,7 +77,7 @@ def _match(links: pl.DataFrame, lang: str, side: str, phrase: str) -> Match:
         translations=members(links, other).drop("set").to_dicts(),
     )
 
-# %% ../../nbs/mining/590_lookup.ipynb #a9d13c7c
+# %% ../../nbs/mining/590_lookup.ipynb #81ce739b
 def _search(mined: Mined, phrase: str, lang: str) -> pl.LazyFrame:
     "The links whose side in `lang` holds `phrase`, and how well each matches."
     side = mined.side(lang)
@@ -87,6 +90,8 @@ def _search(mined: Mined, phrase: str, lang: str) -> pl.LazyFrame:
     anywhere = words.str.contains(wanted, literal=True)  # quick, so it goes first
     as_words = (edge + words + edge).str.contains(edge + wanted + edge, literal=True)
     found = mined.links.filter(pl.lit(wanted != ""), anywhere, as_words)
+    if side == "b":
+        found = found.filter(pl.col("pivot").is_null())
     whole = words == wanted
     return found.select(
         "set",

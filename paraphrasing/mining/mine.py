@@ -5,11 +5,12 @@
 # %% auto #0
 __all__ = ['mine']
 
-# %% ../../nbs/mining/586_mine.ipynb #b7933f72
+# %% ../../nbs/mining/586_mine.ipynb #478477b4
 import os
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -23,8 +24,10 @@ from ..common.tables import Table
 from .closure import closure, within_hops
 from .coherent import coherent
 from .corpora import read_corpus
+from .cues import CueJoiner
 from .languages import check_langs
 from .passes import build_thesaurus
+from .pivots import Further, Pivots, further_corpora
 from paraphrasing.mining.result import (
     FILES,
     Mined,
@@ -35,6 +38,7 @@ from paraphrasing.mining.result import (
 from .sets import finish
 from .steps import Workers, cluster, threads
 from .thesaurus import column_names
+from .verifying import Verifier, verified
 
 # %% ../../nbs/mining/586_mine.ipynb #d30ddbab
 @contextmanager
@@ -60,30 +64,112 @@ def _check_free(folder: Path) -> None:
                 "Choose another --out, or pass --overwrite."
             )
 
-# %% ../../nbs/mining/586_mine.ipynb #bee94257
+# %% ../../nbs/mining/586_mine.ipynb #cfb2e659
+def _further_lines(
+    corpora: Iterable[Further], first: str, encoding: str, timed: bool
+) -> Iterator[pl.DataFrame]:
+    for corpus, lang, is_reversed in corpora:
+        langs = [lang, first] if is_reversed else [first, lang]
+        for block in read_corpus(corpus, langs, Reading(encoding), timed):
+            yield block.with_columns(a="b", b="a") if is_reversed else block
+
+# %% ../../nbs/mining/586_mine.ipynb #99ee6d83
+def _thesaurus(
+    blocks: Iterable[pl.DataFrame],
+    langs: Sequence[str],
+    settings: dict[str, Any],
+    out: Path,
+    work: Path,
+    workers: Workers,
+) -> tuple[pl.LazyFrame, dict[str, Any]]:
+    "The links of one pair of languages, and their report."
+    out.mkdir(exist_ok=True)
+    joiner = CueJoiner(langs, work)
+    report = build_thesaurus(
+        joiner(blocks),
+        langs,
+        work,
+        out,
+        settings["min_count"],
+        settings["spelling"],
+        workers=workers,
+        recover=settings["method"] == "coherent",
+    )
+    report |= {"lines": report["lines"] + joiner.joined, "joined": joiner.joined}
+    if report["dropped"]["mixed scripts"]["count"] > report["phrases"] / 2:
+        note(
+            f"Most phrases are not in the scripts of {' and '.join(langs)}. "
+            "Check the order of --langs, and --columns."
+        )
+    links = pl.scan_parquet(out / "thesaurus.parquet", glob=False)
+    ours = {stored: name for name, stored in column_names(langs).items()}
+    return links.rename(ours), report
+
+# %% ../../nbs/mining/586_mine.ipynb #924055de
 _MIN_COUNTS = {"coherent": 1, "closure": 2}
 
 
+def _settings(
+    langs: Sequence[str], method: str, min_count: int | None, hops: int | None
+) -> dict[str, Any]:
+    check_langs(langs)
+    check_choice("--method", method, list(_MIN_COUNTS))
+    check_range("--min-count", min_count, 1)
+    check_range("--hops", hops, 1, 100)
+    if hops and method != "closure":
+        raise InputError("--hops is a limit of --method closure.")
+    min_count = min_count or _MIN_COUNTS[method]
+    return {
+        "langs": list(langs),
+        "method": method,
+        "min_count": min_count,
+        "hops": hops,
+    }
+
+
 def _grown(
-    thesaurus: Path, settings: dict[str, Any], wrong: pl.DataFrame | None
+    links: dict[str, pl.LazyFrame], settings: dict[str, Any], wrong: pl.DataFrame | None
 ) -> pl.DataFrame:
     langs = settings["langs"]
-    links = pl.scan_parquet(thesaurus, glob=False)
-    links = links.select(**column_names(langs), count="count")
-    links = without_blocked(links, wrong, langs)
+    main = without_blocked(links[langs[1]], wrong, langs)
     if settings["method"] == "coherent":
-        return coherent(links, langs)
+        pivots = {lang: links[lang] for lang in links if lang != langs[1]}
+        return coherent(main, langs, pivots)
     if settings["hops"]:
-        return within_hops(links.collect(), settings["hops"])
-    return closure(links.collect())
+        return within_hops(main.collect(), settings["hops"])
+    return closure(main.collect())
 
-# %% ../../nbs/mining/586_mine.ipynb #58568d0d
+# %% ../../nbs/mining/586_mine.ipynb #57a73027
+def _lines(
+    corpus: Table, pivots: Pivots, settings: dict[str, Any], reading: Reading, out: Path
+) -> dict[str, Iterable[pl.DataFrame]]:
+    "The line pairs of the first language with each other, yet to be read."
+    first, second = settings["langs"]
+    further = further_corpora(pivots, settings["langs"], reading.encoding)
+    timed = settings["method"] == "coherent"
+    if not timed and further.keys() - {second}:
+        raise InputError(
+            f"--method closure takes only further corpora of {first} and {second}."
+        )
+    for source in [corpus, *(one.corpus for one in chain(*further.values()))]:
+        files = source[:2] if isinstance(source, list | tuple) else [source]
+        check_apart(files, (out / name for name in FILES))
+    lines: dict[str, Iterable[pl.DataFrame]] = {
+        lang: _further_lines(further.get(lang, []), first, reading.encoding, timed)
+        for lang in [second, *further]
+    }
+    main = read_corpus(corpus, settings["langs"], reading, timed)
+    return lines | {second: chain(main, lines[second])}
+
+# %% ../../nbs/mining/586_mine.ipynb #10236cd0
 def mine(
     corpus: Table,  # Moses files, a .zip, .tmx or table, or OPUS's `NAME@VERSION`
     langs: Sequence[str],  # Two language codes
     out: str | os.PathLike[str],  # The folder to write
     method: str = "coherent",  # Or "closure", the paper's
     *,
+    pivots: Pivots = (),  # Further corpora with the first language
+    verifier: Verifier | None = None,  # Says which members to keep
     min_count: int | None = None,  # Times a link must be seen: 1, or 2 for "closure"
     hops: int | None = None,  # For "closure": a set for each seed, this many links deep
     block: Table | None = None,  # A table of links to ignore
@@ -93,44 +179,31 @@ def mine(
     scheduler: str | None = None,  # A Dask scheduler, whose workers all see `out`
 ) -> Mined:
     "Mine bilingual paraphrase sets from a parallel corpus."
-    check_langs(langs)
-    check_choice("--method", method, list(_MIN_COUNTS))
-    check_range("--min-count", min_count, 1)
-    check_range("--hops", hops, 1, 100)
-    if hops and method != "closure":
-        raise InputError("--hops is a limit of --method closure.")
+    settings = _settings(langs, method, min_count, hops) | {"spelling": spelling}
     folder = Path(out)
-    sources = corpus[:2] if isinstance(corpus, list | tuple) else [corpus]
-    check_apart([*sources, block], (folder / name for name in FILES))
+    check_apart([block], (folder / name for name in FILES))
     reading = reading or Reading()
-    min_count = min_count or _MIN_COUNTS[method]
-    settings = {
-        "langs": list(langs),
-        "method": method,
-        "min_count": min_count,
-        "hops": hops,
-        "spelling": spelling,
-    }
 
     with locked(folder):
         finish_replacing(folder)
         if not overwrite:
             _check_free(folder)
         wrong = read_blocked(block, langs, reading.encoding)
+        lines = _lines(corpus, pivots, settings, reading, folder)
         with (
             _shards(folder, scheduler) as (work, workers),
             replacing_files(folder) as new,
         ):
-            lines = read_corpus(corpus, langs, reading)
-            report = build_thesaurus(
-                lines, langs, work, new, min_count, spelling, workers=workers
-            )
-            grown = _grown(new / "thesaurus.parquet", settings, wrong)
-            write_result(new, finish(grown), settings | report)
-
-    if report["dropped"]["mixed scripts"]["count"] > report["phrases"] / 2:
-        note(
-            f"Most phrases are not in the scripts of {' and '.join(langs)}. "
-            "Check the order of --langs, and --columns."
-        )
+            links = {}
+            reports = {}
+            for lang, blocks in lines.items():
+                place = new if lang == langs[1] else work / lang
+                links[lang], reports[lang] = _thesaurus(
+                    blocks, [langs[0], lang], settings, place, work, workers
+                )
+            report = settings | reports.pop(langs[1]) | {"pivots": reports}
+            grown = _grown(links, settings, wrong)
+            if verifier:
+                grown, report["refused"] = verified(grown, langs, verifier)
+            write_result(new, finish(grown), report)
     return Mined(folder)

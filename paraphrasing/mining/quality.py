@@ -51,7 +51,7 @@ def sample_size(
     corrected = unbounded / (1 + (unbounded - 1) / max(1, population))
     return min(population, math.ceil(corrected))
 
-# %% ../../nbs/mining/596_quality.ipynb #253279d9
+# %% ../../nbs/mining/596_quality.ipynb #67b8f300
 def write_sheet(
     mined: Mined,  # A result of `mine`
     path: str | os.PathLike[str],  # Its suffix chooses the format
@@ -63,7 +63,7 @@ def write_sheet(
     check_range("--size", size, 1)
     check_apart(mined.files, [Path(path)])
     phrases = mined.phrases()
-    ids = phrases["set"].unique().sort().to_list()
+    ids = phrases.filter(lang=mined.langs[1])["set"].unique().sort().to_list()
     size = min(len(ids), size or sample_size(len(ids)))
     chosen = random.Random(seed).sample(ids, size)
     sheet = phrases.filter(pl.col("set").is_in(chosen)).select("set", "lang", "text")

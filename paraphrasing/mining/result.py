@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['FORMAT_VERSION', 'FILES', 'read_blocked', 'without_blocked', 'write_result', 'Mined']
 
-# %% ../../nbs/mining/583_result.ipynb #2b8bb288
+# %% ../../nbs/mining/583_result.ipynb #67729e1e
 import json
 import os
 from collections.abc import Iterator, Sequence
@@ -23,7 +23,7 @@ from ..common.tables import Table
 from ..common.writing import write_table
 from .cleaning import clean, clean_pairs
 from .corpora import read_corpus
-from .sets import ParaphraseSet, members, nested
+from .sets import ParaphraseSet, members, nested, with_pivot
 from .thesaurus import Thesaurus
 from .variants import search_words, variant_key
 
@@ -55,8 +55,8 @@ def without_blocked(
     keys = [_blocking_key("a", langs[0]), _blocking_key("b", langs[1])]
     return links.join(wrong.lazy(), on=keys, how="anti", maintain_order="left")
 
-# %% ../../nbs/mining/583_result.ipynb #b354765a
-FORMAT_VERSION = 3
+# %% ../../nbs/mining/583_result.ipynb #29472f97
+FORMAT_VERSION = 4
 FILES = (
     "paraphrases.jsonl",
     "links.parquet",
@@ -89,11 +89,11 @@ def write_result(
     report = {"format_version": FORMAT_VERSION, "sets": len(sets), **report}
     write_file(folder / "report.json", json.dumps(report, ensure_ascii=False, indent=2))
 
-# %% ../../nbs/mining/583_result.ipynb #d6cf2f3e
+# %% ../../nbs/mining/583_result.ipynb #6a50ce32
 def _links(folder: Path, report: dict[str, Any]) -> pl.LazyFrame:
     links = pl.scan_parquet(folder / "links.parquet", glob=False)
-    links.collect_schema()  # a damaged file fails here, not in a later query
-    if report["format_version"] == FORMAT_VERSION:
+    links = with_pivot(links)  # a damaged file fails here, not in a later query
+    if report["format_version"] >= 3:
         return links
     langs = report["langs"]
     first = clean(pl.col("a"), langs[0])
@@ -118,7 +118,7 @@ def _open(folder: Path) -> tuple[dict[str, Any], pl.LazyFrame]:
         f"{folder} has format {version}, newer than this release. Upgrade paraphrasing."
     )
 
-# %% ../../nbs/mining/583_result.ipynb #9d47d4dc
+# %% ../../nbs/mining/583_result.ipynb #57b871cc
 def _summary(report: dict[str, Any]) -> str:
     read = report["lines"]
     lines = [
@@ -127,9 +127,11 @@ def _summary(report: dict[str, Any]) -> str:
     ]
     kept = report.get("kept_lines")  # format 1 lacks it
     if kept is not None:
+        joined = report.get("joined", 0)
+        joining = f"joined {joined:,} to the cue before, " if joined else ""
         lines.append(
-            f"Read {read:,} rows: kept {kept:,}, whole or in part, "
-            f"and dropped {read - kept:,}."
+            f"Read {read:,} rows: {joining}kept {kept:,}, whole or in part, "
+            f"and dropped {read - joined - kept:,}."
         )
     for reason, drop in report["dropped"].items():
         if drop["count"]:
@@ -137,6 +139,12 @@ def _summary(report: dict[str, Any]) -> str:
             example = " / ".join(f'"{text}"' for text in sides)
             amount = f"{drop['count']:,} {drop['unit']}"
             lines.append(f"Dropped {amount}: {reason}, such as {example}")
+    for lang, pivot in report.get("pivots", {}).items():
+        lines.append(
+            f"Pivot {lang}: {pivot['kept']:,} phrase pairs in {pivot['lines']:,} lines."
+        )
+    for lang, refused in (report.get("refused") or {}).items():
+        lines.append(f"Verifying turned away {refused:,} members in {lang}.")
     return "\n".join(lines)
 
 # %% ../../nbs/mining/583_result.ipynb #28b2839a

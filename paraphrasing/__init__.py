@@ -11,13 +11,13 @@ from .common.threads import cap_threads
 
 if TYPE_CHECKING:
     from paraphrasing.api.evaluation import evaluate as evaluate
+    from paraphrasing.api.mining import mine as mine
     from paraphrasing.api.training import train as train
     from paraphrasing.common.errors import InputError as InputError
     from paraphrasing.common.pairs import Reading as Reading
     from paraphrasing.common.pairs import read_pairs as read_pairs
     from paraphrasing.common.splits import split_pairs as split_pairs
     from paraphrasing.mining.lookup import lookup as lookup
-    from paraphrasing.mining.mine import mine as mine
     from paraphrasing.mining.result import Mined as Mined
     from paraphrasing.rewriting.augmenting import augment as augment
     from paraphrasing.rewriting.checking import check as check
@@ -43,7 +43,7 @@ _HOMES = {
     "generate_document": "rewriting.documents",
     "train": "api.training",
     "lookup": "mining.lookup",
-    "mine": "mining.mine",
+    "mine": "api.mining",
     "Mined": "mining.result",
 }
 __all__ = list(_HOMES)

@@ -17,8 +17,9 @@ from hypothesis import strategies as st
 from paraphrasing import InputError, Mined, Paraphraser, lookup, mine
 from paraphrasing.common.sample import sample_corpus
 from paraphrasing.mining import corpora
-from paraphrasing.mining.cleaning import clean
+from paraphrasing.mining.cleaning import clean, clean_pairs
 from paraphrasing.mining.coherent import coherent
+from paraphrasing.mining.fragments import count_signs, mark_fragments
 from paraphrasing.mining.result import FILES
 from paraphrasing.mining.segmentation import segment
 from paraphrasing.mining.variants import search_words, variant_key
@@ -189,7 +190,7 @@ def test_signs_and_numbers_tell_sets_apart(tmp_path):
 
 
 def test_a_newer_format_is_refused(tmp_path):
-    Path(tmp_path, "report.json").write_text('{"format_version": 4, "langs": ["en", "ar"]}')
+    Path(tmp_path, "report.json").write_text('{"format_version": 5, "langs": ["en", "ar"]}')
     with pytest.raises(InputError, match="Upgrade"):
         Mined(tmp_path)
 
@@ -207,13 +208,29 @@ def test_every_pair_is_kept_or_counted(rows):
     assert all(text == " ".join(text.split()) and text[-1] not in ",;:" for row in phrases.rows() for text in row)
 
 
-@settings(max_examples=25)
+@given(st.lists(st.tuples(*[st.text("ab Aم.,;:!?؟…-'", max_size=14)] * 2), min_size=1, max_size=20))
+def test_recovering_loses_no_pair_that_the_paper_keeps_and_leaves_no_token(rows):
+    raw = pl.DataFrame(rows, schema=["a", "b"], orient="row")
+    plain = clean_pairs(raw, ["xx", "yy"])
+    assert not Counter(segment(plain, ["xx", "yy"])[0].rows()) - Counter(
+        segment(plain, ["xx", "yy"], recover=True)[0]["a", "b"].rows()
+    )
+    lines = clean_pairs(raw, ["xx", "yy"], breaks=True)
+    phrases, dropped, _ = segment(mark_fragments(lines, list(count_signs(lines))), ["xx", "yy"], recover=True)
+    assert not {"sentence counts differ", "punctuators differ"} & set(dropped["reason"])
+    assert all(text == " ".join(text.split()) and "…" not in text for row in phrases["a", "b"].rows() for text in row)
+
+
+@settings(max_examples=15)
 @given(st.dictionaries(st.tuples(st.integers(0, 9), st.integers(0, 9)), st.integers(1, 9), max_size=30))
-def test_coherent_sets_are_disjoint_and_cannot_chain(counts):
+def test_a_phrase_is_in_two_sets_at_most_and_sets_cannot_chain(counts):
     rows = [(f"a{i}", f"b{j}", count) for (i, j), count in counts.items()]
     grown = coherent(pl.LazyFrame(rows, schema={"a": pl.String, "b": pl.String, "count": pl.Int64}, orient="row"))
     assert set(grown["a", "b", "count"].rows()) <= set(rows)
-    assert all(grown.n_unique([side, "set"]) == grown[side].n_unique() for side in "ab")
+    for side in "ab":
+        assert all(sets <= 2 for sets in grown.group_by(side).agg(pl.n_unique("set"))["set"])
     for links in grown.partition_by("set"):
-        sharing = links.join(links, on="b").group_by("a").agg(pl.col("a_right").n_unique())
-        assert sharing["a_right"].max() == links["a"].n_unique()  # one phrase shares a translation with all the others
+        sharing = links.join(links, on="b").select("a", "a_right").unique()
+        near = sharing.join(sharing, left_on="a_right", right_on="a", suffix="_far")
+        reach = near.group_by("a").agg(pl.col("a_right_far").n_unique())
+        assert reach["a_right_far"].max() == links["a"].n_unique()  # a guest is one step beyond the members

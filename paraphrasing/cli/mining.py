@@ -25,7 +25,7 @@ from paraphrasing.cli.options import (
 )
 from ..common.errors import note
 
-# %% ../../nbs/cli/870_mining.ipynb #046d534b
+# %% ../../nbs/cli/870_mining.ipynb #04e4b358
 _Mined = Annotated[Path, Argument(metavar="DIR", help="A folder written by mine.")]
 _MinCount = Annotated[int, Option(help="Ignore links seen fewer times.")]
 _Block = Annotated[
@@ -50,6 +50,16 @@ def mine(
         str,
         Option(metavar="coherent|closure", help="closure is the paper's, and drifts."),
     ] = "coherent",
+    pivot: Annotated[
+        list[str] | None,
+        Option(
+            metavar="[LANG=]CORPUS",
+            help="A further corpus with L1, as more evidence. Can be repeated.",
+        ),
+    ] = None,
+    verify: Annotated[
+        bool, Option("--verify", help="Check members with pretrained models. Slower.")
+    ] = False,
     min_count: Annotated[
         int | None,
         Option(help="Ignore links seen fewer times.  [default: 1; closure: 2]"),
@@ -80,6 +90,8 @@ def mine(
         langs,
         out,
         method,
+        pivots=pivot or (),
+        verify=verify,
         min_count=min_count,
         hops=hops,
         block=block,

@@ -70,7 +70,7 @@ def _candidates(free: pl.DataFrame, members: pl.DataFrame) -> pl.DataFrame:
     best = supported.sort("weight", "set").unique("x", keep="last")
     return best.select("x", "set", "side")
 
-# %% ../../nbs/mining/572_anchors.ipynb #bd171a85
+# %% ../../nbs/mining/572_anchors.ipynb #61ca95bb
 def conflicting(
     candidates: pl.DataFrame,  # Distinct pairs of nodes, `x` and `anchor`
     edges: pl.DataFrame,  # From `edges_of`
@@ -85,6 +85,12 @@ def conflicting(
     )
     regular = edges.filter(pl.col("count") > 1).group_by("x")
     totals = regular.agg(regular=pl.sum("count"), total=pl.first("total"))
+    pivots = edges.filter("side").select("x", "source").unique()
+    sources = conflicts.join(pivots, on="x").join(
+        pivots, left_on="anchor", right_on="x"
+    )
+    foreign = sources.filter(pl.col("source") != pl.col("source_right"))
+    conflicts = conflicts.join(foreign, on=["x", "anchor"], how="anti")
     for node in ("x", "anchor"):
         unshared = pl.col("regular") - pl.col(f"{node}_shared")
         conflicts = conflicts.join(totals, left_on=node, right_on="x")

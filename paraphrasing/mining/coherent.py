@@ -53,7 +53,7 @@ def _proposed(
         for batch in with_text(source.links, links.filter(source=number))
     )
 
-# %% ../../nbs/mining/576_coherent.ipynb #e7c99245
+# %% ../../nbs/mining/576_coherent.ipynb #06adfc68
 def _placed(links: pl.DataFrame) -> pl.DataFrame:
     return pl.concat(links.select("set", node=end) for end in "ij")
 
@@ -64,9 +64,14 @@ def _vetted(
     members = vetting.passed(links, members)
     links = _among(links, members)
     members = members.join(_placed(links), on=["set", "node"], how="semi")
-    return _among(links, in_two_at_most(members))
+    links = _among(links, in_two_at_most(members))
+    for end, side in zip("ij", "ab", strict=True):
+        margins = members.select("set", "node", pl.col("margin").cast(pl.Float32))
+        margins = margins.rename({"node": end, "margin": f"{side}_margin"})
+        links = links.join(margins, on=["set", end])
+    return links
 
-# %% ../../nbs/mining/576_coherent.ipynb #78b7a948
+# %% ../../nbs/mining/576_coherent.ipynb #234cd66a
 def _in_commonest_form(links: pl.DataFrame, side: str, lang: str) -> pl.DataFrame:
     text = pl.col(side)
     forms = links.group_by("set", side).agg(pl.sum("count"))
@@ -85,14 +90,16 @@ def _as_phrases(grown: pl.DataFrame, sources: Sequence[Source]) -> pl.DataFrame:
         lang = source.langs[1]
         part = _in_commonest_form(grown.filter(source=number), "b", lang)
         part = part.group_by("set", "a", "b").agg(
-            pl.sum("count").cast(pl.Int64), pl.max("a_count", "b_count").cast(pl.Int64)
+            pl.sum("count").cast(pl.Int64),
+            pl.max("a_count", "b_count").cast(pl.Int64),
+            pl.max("a_margin", "b_margin"),
         )
         parts.append(
             part.with_columns(pivot=pl.lit(lang if number else None, pl.String))
         )
     return pl.concat(parts)
 
-# %% ../../nbs/mining/576_coherent.ipynb #ef72bc2d
+# %% ../../nbs/mining/576_coherent.ipynb #28664bdc
 _TURNS = 2  # A third finds next to nothing
 
 
@@ -111,6 +118,8 @@ def _grow(sources: Sequence[Source]) -> pl.DataFrame:
             links = _vetted(_proposed(connected, members, sources), members, vetting)
             free = without_nodes(free, _placed(links))
             turns.append(links.with_columns(set=_TURNS * pl.col("set") + turn))
+            if free.is_empty():
+                break
     return pl.concat(turns).drop("i", "j", "row", "cut", "trust")
 
 # %% ../../nbs/mining/576_coherent.ipynb #c3a8aadb

@@ -43,7 +43,7 @@ def _closeness(first: Any, second: Any) -> Any:
     product = first.multiply(second).sum(1) + _PADDING / 2
     return product / np.sqrt(lengths[0] * lengths[1])
 
-# %% ../../nbs/mining/574_likeness.ipynb #85528299
+# %% ../../nbs/mining/574_likeness.ipynb #f0154a64
 _MAX_SUM = 3  # Sums over words stop here, or long phrases would outweigh all else
 
 
@@ -87,12 +87,13 @@ class Likeness:
         profiles = self.words.profiles[self.side]
         unexplained = self._unexplained(text, head, shared)
         unexplained += self._unexplained(head, text, shared)
+        firmness = (text + head).multiply(self.firmness).tocsr()
         measures = {
             "letters": process.cpdist(lowered[0], lowered[1], scorer=fuzz.ratio) / 100,
             "shared": shared @ self.rarity,
             "imbalance": abs((text - head) @ self.rarity),
             "unexplained": unexplained / 2,
-            "firm": (text + head) @ self.firmness / 2,
+            "firm": firmness.max(1).toarray().ravel(),
             "added": text @ self.words.weights[self.side],
             "closeness": _closeness(text @ profiles, head @ profiles),
         }

@@ -94,7 +94,7 @@ def _cut(
     marked = pairs.select(has_mark).to_series()
     return pl.concat([cut(pairs.filter(marked), dropped), pairs.filter(~marked)])
 
-# %% ../../nbs/mining/532_segmentation.ipynb #d0ff4c87
+# %% ../../nbs/mining/532_segmentation.ipynb #ed1b0acf
 _ENDS = {" !": "!", " ?": "?"}
 
 
@@ -106,7 +106,7 @@ def _ended(pairs: pl.DataFrame) -> pl.DataFrame:
 
 def _without_breaks(phrases: pl.DataFrame) -> pl.DataFrame:
     def unmarked(text: pl.Expr) -> pl.Expr:
-        return text.str.replace_all(f"^(?:{BREAK} )+| {BREAK}", "")
+        return text.str.replace_all(f"^(?:{BREAK}[.,;:!?]* ?)+| ?{BREAK}", "")
 
     return phrases.with_columns(
         *(only_where(side, BREAK, unmarked) for side in (_A, _B)),

@@ -12,7 +12,7 @@ import polars as pl
 
 from ..common.progress import progress
 from .coherent import only_paraphrases
-from .sets import members, own_links, with_pivot
+from .sets import members, own_links, completed
 
 # %% ../../nbs/mining/581_verifying.ipynb #970b38f1
 Verifier = Callable[[str, Sequence[tuple[str, str]]], Sequence[bool]]
@@ -41,7 +41,7 @@ def verified(
     verifier: Verifier,
 ) -> tuple[pl.DataFrame, dict[str, int]]:
     "`grown` without the members that fail, and their number in each language."
-    grown = with_pivot(grown).with_row_index("link")
+    grown = completed(grown).with_row_index("link")
     removed = {}
     for side, lang in zip("ab", langs, strict=True):
         refused = _refused(grown, side, lang, verifier).rename({"text": side})

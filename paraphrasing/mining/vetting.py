@@ -19,7 +19,7 @@ from .likeness import Likeness
 from .senses import MIN_SENSE_COUNT
 from .steps import Workers
 
-# %% ../../nbs/mining/575_vetting.ipynb #3e94d175
+# %% ../../nbs/mining/575_vetting.ipynb #2372bdd8
 def _seen_from(links: pl.DataFrame, side: int) -> pl.DataFrame:
     if side == 0:
         return links.rename(
@@ -33,7 +33,7 @@ def _phrases(links: pl.DataFrame, members: pl.DataFrame) -> pl.DataFrame:
     "One row for each phrase of each set, head first."
     by_count = links.sort("count", "trust", "source", "row", descending=True)
     phrases = by_count.group_by("set", "node").agg(
-        pl.sum("count", "cut"), pl.first("text", "total"), pl.max("trust")
+        pl.sum("count", "cut"), pl.first("text", "total", "source"), pl.max("trust")
     )
     phrases = phrases.join(
         members.select("set", "node", "standing"), on=["set", "node"]
@@ -58,7 +58,7 @@ def _with_heads(phrases: pl.DataFrame, links: pl.DataFrame) -> pl.DataFrame:
         {"text_head": "head"}
     )
 
-# %% ../../nbs/mining/575_vetting.ipynb #d403f4ae
+# %% ../../nbs/mining/575_vetting.ipynb #5148f2c1
 _INNER_MARK = r"[,.;:!?،؛؟] |[，。！？、]."
 
 
@@ -71,6 +71,7 @@ def _by_counts(pairs: pl.DataFrame) -> pl.DataFrame:
         languages=pl.col("languages").clip(1).log(),
         size=pl.col("count_head").log(),
         elsewhere=(pl.col("total") - pl.col("count")).log1p(),
+        length=pl.sum_horizontal(pl.col("text", "head").str.len_chars()).log(),
         marks=(marks[0] != marks[1]).cast(float),
     )
 
@@ -84,7 +85,7 @@ def _by_words(pairs: pl.DataFrame, likeness: Likeness) -> pl.DataFrame:
     worse = pl.max_horizontal(fragment("text", ""), fragment("head", "_head"))
     return likeness.measures(pairs).with_columns(fragment=worse)
 
-# %% ../../nbs/mining/575_vetting.ipynb #d75b4203
+# %% ../../nbs/mining/575_vetting.ipynb #7b6fb785
 _SAMPLE_PAIRS = 200_000
 
 
@@ -99,7 +100,9 @@ class Evidence:
     ) -> None:
         sample = pairs.bottom_k(_SAMPLE_PAIRS, by=pl.struct("set", "node").hash())
         self.views = [Likeness(sample, known, side) for known in words]
-        self.literalness = math.fsum(sample["trust"]) / max(1, len(sample))
+        trusts = [sample.filter(source=n)["trust"] for n in range(len(words))]
+        means = [(math.fsum(trust) + 0.5) / (len(trust) + 1) for trust in trusts]
+        self.literalness = pl.Series(means)  # of each source
         self.certainty = max(known.certainty for known in words)
 
     def __call__(
@@ -113,29 +116,32 @@ class Evidence:
             for view, size in zip(self.views, sizes, strict=True)
         ]
         measures = _by_counts(pairs).hstack(reduce(add, views))
-        return measures.with_columns(corpus=pl.lit(self.literalness, pl.Float64))
+        return measures.with_columns(corpus=self.literalness[pairs["source"]])
 
-# %% ../../nbs/mining/575_vetting.ipynb #e1e5967a
+# %% ../../nbs/mining/575_vetting.ipynb #23ed818a
 WEIGHTS = {
-    "corpus": 2.0,
-    "closeness": 1.8,
-    "letters": 1.2,
-    "corroboration": 0.95,
-    "shared": 0.6,
+    "corpus": 2.5,
+    "closeness": 1.7,
+    "corroboration": 1.2,
+    "letters": 0.9,
+    "length": 0.55,
+    "shared": 0.3,
     "count": 0.2,
-    "size": -0.12,
-    "elsewhere": -0.1,
-    "added": -0.2,
-    "firm": -0.25,
+    "elsewhere": -0.06,
+    "size": -0.09,
+    "added": -0.25,
     "fragment": -0.3,
-    "imbalance": -0.3,
-    "unexplained": -0.4,
-    "literal head": -0.6,
+    "imbalance": -0.45,
+    "unexplained": -0.5,
+    "languages": -0.55,
+    "literal head": -0.55,
+    "firm": -0.55,
     "marks": -0.6,
 }
-MIN_SCORE = 0.7  # Higher gives fewer members, and a larger share of them right
+MIN_SCORE = 2.15  # Higher gives fewer members, and a larger share of them right
 
-# %% ../../nbs/mining/575_vetting.ipynb #c8d2d879
+# %% ../../nbs/mining/575_vetting.ipynb #6e3f5b69
+_MAX_SHORTFALL = 0.6  # So only a corpus with a higher mean trust has such slips
 _PRESUMPTION = 2.0  # Beyond the scores of most members, so that it decides
 
 
@@ -148,6 +154,9 @@ def _margins(evidence: Evidence, pairs: pl.DataFrame) -> pl.Series:
     presumed = pl.when(is_supported).then(_PRESUMPTION).otherwise(-_PRESUMPTION)
     doubt = 1 - evidence.certainty
     margin = evidence.certainty * margin + doubt * pairs.select(presumed).to_series()
+    least_trust = evidence.literalness[pairs["source"]] - _MAX_SHORTFALL
+    is_stray = (pairs["count"] == 1) & (pairs["trust"] < least_trust)
+    margin = margin.set(is_stray, -_PRESUMPTION)
     return margin.round(4)  # so that the order of a sum cannot break a tie
 
 # %% ../../nbs/mining/575_vetting.ipynb #e050d58b
@@ -188,12 +197,16 @@ class Vetting:
         members = members.join(margins, on=["set", "node"], how="left")
         return members.filter(pl.col("margin").fill_null(0) >= 0)
 
-# %% ../../nbs/mining/575_vetting.ipynb #e6378f44
+# %% ../../nbs/mining/575_vetting.ipynb #d9ec8acc
+_CLEAR_MARGIN = 0.5
+
+
 def in_two_at_most(
     members: pl.DataFrame,  # From `Vetting.passed`
 ) -> pl.DataFrame:
     "`members`, less each phrase's weaker claims."
     members = members.sort("standing", "margin", "set", descending=True)
     is_best = pl.col("node").is_first_distinct()
-    others = members.filter(~is_best, pl.col("count") >= MIN_SENSE_COUNT)
+    is_attested = pl.col("count") >= MIN_SENSE_COUNT
+    others = members.filter(~is_best, is_attested | (pl.col("margin") >= _CLEAR_MARGIN))
     return pl.concat([members.filter(is_best), others.filter(is_best)])

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['ModelLike', 'as_proposer']
 
-# %% ../../nbs/rewriting/662_loading.ipynb #5d432b25
+# %% ../../nbs/rewriting/662_loading.ipynb #25d8814e
 import os
 import re
 from pathlib import Path
@@ -13,7 +13,9 @@ from pathlib import Path
 from ..common.errors import InputError
 from ..common.hub import revision_of
 from ..generation.checkpoints import Checkpoint
+from ..mining.result import Mined, is_mined
 from .drawing import CheckpointProposer
+from .mined import MinedProposer
 from .proposers import Function, FunctionProposer, Proposer
 from ..training.loop import pick_device
 
@@ -39,16 +41,23 @@ def _is_for_transformers(name: str | os.PathLike[str]) -> bool:
         raise InputError(f"There is no folder {name}. {error}") from None
     return True
 
-# %% ../../nbs/rewriting/662_loading.ipynb #09060b7f
-ModelLike = str | os.PathLike[str] | Checkpoint | Proposer | Function | None
+# %% ../../nbs/rewriting/662_loading.ipynb #7edd989f
+ModelLike = str | os.PathLike[str] | Checkpoint | Mined | Proposer | Function | None
 
 
-def _opened(model: ModelLike, device: str) -> Proposer:
+def _opened(model: ModelLike, device: str, language: str | None) -> Proposer:
     if isinstance(model, Proposer):
         return model
     if isinstance(model, Checkpoint):
         return CheckpointProposer(model)
     place = pick_device(device)
+    if isinstance(model, str | os.PathLike) and is_mined(model):
+        model = Mined(model)
+    proposer: Proposer
+    if isinstance(model, Mined):
+        proposer = MinedProposer(model, language)
+        proposer.device = place
+        return proposer
     if callable(model):
         proposer = FunctionProposer(model)
         proposer.device = place
@@ -71,7 +80,7 @@ def as_proposer(
     model: ModelLike, device: str = "auto", language: str | None = None
 ) -> Proposer:
     "The proposer that `model` is, or names."
-    proposer = _opened(model, device)
+    proposer = _opened(model, device, language)
     if language is None or language == proposer.language:
         return proposer
     if proposer is model or isinstance(proposer, CheckpointProposer):

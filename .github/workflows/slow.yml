@@ -22,6 +22,7 @@ jobs:
           - rewriting/673_checking
           - tutorials/8_documents
           - tutorials/9_any_proposer
+          - api/730_mining
           - benchmarks/mining_scale
     steps:
       - uses: actions/checkout@v6

@@ -42,7 +42,7 @@ def _by_critic(device: Any) -> Callable[[Pairs], list[bool]]:
 
     return accepts
 
-# %% ../../nbs/api/730_mining.ipynb #d2d8f106
+# %% ../../nbs/api/730_mining.ipynb #7fdbef1a
 ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 MIN_COSINE = 0.7
 _MAX_TOKENS = 128  # As it was trained
@@ -74,13 +74,13 @@ class Encoder:
     def cosines(self, pairs: Pairs) -> list[float]:
         "How close the two phrases of each pair are, up to 1."
         phrases = sorted(sorted({phrase for pair in pairs for phrase in pair}), key=len)
-        vectors = {}
+        vectors: dict[str, Any] = {}
         for start in range(0, len(phrases), _BATCH_PHRASES):
             batch = phrases[start : start + _BATCH_PHRASES]
             vectors.update(zip(batch, self._vectors(batch), strict=True))
         return [float(vectors[head] @ vectors[text]) for head, text in pairs]
 
-# %% ../../nbs/api/730_mining.ipynb #08936e46
+# %% ../../nbs/api/730_mining.ipynb #6b07ce3b
 def _by_encoder(encoder: Encoder, pairs: Pairs) -> list[bool]:
     return [cosine >= MIN_COSINE for cosine in encoder.cosines(pairs)]
 
@@ -94,7 +94,7 @@ def load_verifier(
     check_langs(langs)
     device = pick_device()
     english = [lang for lang in langs if base(lang) in ("en", "eng")]
-    checks = {}
+    checks: dict[str, Callable[[Pairs], list[bool]]] = {}
     if english:
         checks |= dict.fromkeys(english, _by_critic(device))
     others = [lang for lang in langs if lang not in english]

@@ -22,7 +22,7 @@ from typer import Argument, Option
 if TYPE_CHECKING:
     from paraphrasing.common.pairs import Reading
 
-# %% ../../nbs/cli/850_options.ipynb #5c71bf1e
+# %% ../../nbs/cli/850_options.ipynb #23f0567a
 DataArgument = Annotated[
     list[str],
     Argument(metavar="DATA", help="Files of pairs or groups; quora, coco or sample."),
@@ -32,7 +32,7 @@ ModelOption = Annotated[
     str | None,
     Option(
         metavar="DIR|ID|default|fast",
-        help="A model's folder, its id on the Hugging Face hub, or one that ships.",
+        help="A trained or mined folder, a Hugging Face id, or a model that ships.",
     ),
 ]
 OutFile = Annotated[

@@ -42,7 +42,7 @@ def _pieces(pairs: pl.DataFrame, side: str) -> pl.DataFrame:
         place=pl.int_range(pl.len()).over("pair"), total=pl.len().over("pair")
     )
 
-# %% ../../nbs/mining/531_alignment.ipynb #dd022e18
+# %% ../../nbs/mining/531_alignment.ipynb #f11ceb3e
 _MAX_PIECE_RATIO = 2
 _INNER_MARKS = {"!\n": "! ", "?\n": "? ", "\n": ". "}
 _INNER_MARKS |= {f" {mark} ": f"{mark} " for mark in ",;:"}
@@ -51,7 +51,7 @@ _INNER_MARKS |= {f" {mark} ": f"{mark} " for mark in ",;:"}
 def align(
     pairs: pl.DataFrame,  # Columns `line`, `a` and `b`, a newline between sentences
 ) -> pl.DataFrame:
-    "The pairs of phrases in `pairs`: their pieces where those match, or else the whole."
+    "The phrase pairs in `pairs`: their pieces where those match, or else the whole."
     pairs = pairs.with_row_index("pair")
     first, second = (_pieces(pairs, side) for side in "ab")
     pieces = first.join(second, on=["pair", "place", "total"], maintain_order="left")

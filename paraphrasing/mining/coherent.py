@@ -122,14 +122,14 @@ def _grow(sources: Sequence[Source]) -> pl.DataFrame:
                 break
     return pl.concat(turns).drop("i", "j", "row", "cut", "trust")
 
-# %% ../../nbs/mining/576_coherent.ipynb #c3a8aadb
+# %% ../../nbs/mining/576_coherent.ipynb #70dce4af
 def _source(links: pl.LazyFrame, langs: Sequence[str]) -> Source:
     has_cuts = "cut" in links.collect_schema()
     return Source(links if has_cuts else links.with_columns(cut=0), langs)
 
 
 def coherent(
-    links: pl.LazyFrame,  # The thesaurus, as columns `a`, `b`, `count` and perhaps `cut`
+    links: pl.LazyFrame,  # The thesaurus: columns `a`, `b`, `count`, perhaps `cut`
     langs: Sequence[str] = ("", ""),  # The languages of `a` and `b`
     pivots: Mapping[str, pl.LazyFrame] | None = None,  # Others, by the language of `b`
 ) -> pl.DataFrame:

@@ -5,11 +5,11 @@
 # %% auto #0
 __all__ = ['Pivots', 'MAX_PIVOTS', 'Further', 'further_corpora']
 
-# %% ../../nbs/mining/547_pivots.ipynb #509ece6d
+# %% ../../nbs/mining/547_pivots.ipynb #cae88b37
 import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ..common.downloads import zip_members
 from ..common.errors import InputError, check_range
@@ -121,7 +121,7 @@ def _further(
     lang = lang or _other_language(file, first, reading)
     return Further(file, lang, _pair_in_name(file, first) == [lang, first])
 
-# %% ../../nbs/mining/547_pivots.ipynb #43d555c9
+# %% ../../nbs/mining/547_pivots.ipynb #55552122
 MAX_PIVOTS = 100
 
 
@@ -135,7 +135,9 @@ def further_corpora(
     if isinstance(pivots, Mapping):
         items = list(pivots.items())
     else:
-        corpora = pivots if isinstance(pivots, list | tuple) else [pivots]
+        corpora: Sequence[Any] = (
+            pivots if isinstance(pivots, list | tuple) else [pivots]
+        )
         items = [(None, corpus) for corpus in corpora]
     check_range("The number of --pivot corpora", len(items), 0, MAX_PIVOTS)
     given = [str(corpus) for _, corpus in items if is_file(corpus)]

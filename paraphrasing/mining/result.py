@@ -23,7 +23,7 @@ from ..common.tables import Table
 from ..common.writing import write_table
 from .cleaning import clean, clean_pairs
 from .corpora import read_corpus
-from .sets import ParaphraseSet, members, nested, completed
+from .sets import ParaphraseSet, completed, members, nested
 from .thesaurus import Thesaurus
 from .variants import search_words, variant_key
 

@@ -48,7 +48,7 @@ def members(
     phrases = own_links(links, side).group_by("set", text=side).agg(pl.sum("count"))
     return phrases.sort("set", "count", "text", descending=[False, True, False])
 
-# %% ../../nbs/mining/580_sets.ipynb #914e23c9
+# %% ../../nbs/mining/580_sets.ipynb #25e482b2
 _MILLION = 1_000_000  # Support is in millionths, as integers add up in any order
 
 
@@ -60,8 +60,8 @@ def _support(links: pl.DataFrame, side: str, other: str) -> pl.DataFrame:
     )
     opposite = ["set", other, "pivot"]
     shared = of_heads.select(*opposite, shared=pl.lit(True))
-    phrases = links.join(shared, on=opposite, how="left", nulls_equal=True)
-    phrases = phrases.group_by("set", side)
+    marked = links.join(shared, on=opposite, how="left", nulls_equal=True)
+    phrases = marked.group_by("set", side)
     agreeing = pl.col("count").filter("shared").sum()
     occurrences = pl.max(f"{side}_count")
     return phrases.agg(support=_MILLION * agreeing // (occurrences + 1)).drop(side)

@@ -12,7 +12,7 @@ import polars as pl
 
 from ..common.progress import progress
 from .coherent import only_paraphrases
-from .sets import members, own_links, completed
+from .sets import completed, members, own_links
 
 # %% ../../nbs/mining/581_verifying.ipynb #970b38f1
 Verifier = Callable[[str, Sequence[tuple[str, str]]], Sequence[bool]]

@@ -111,7 +111,8 @@ def test_phrases_have_their_own_punctuation(tmp_path, method, lang, typed, shown
 def test_mine_says_what_it_read_kept_and_dropped(cli, tmp_path):
     rows = ["en\tar", "ANNA: Yes, now.\tآنا: نعم، الآن", "Stop, 42.\tقف، 42", "(SIGHS)\t(تتنهد)", "Fine.\tحسنا، لا بأس"]
     (tmp_path / "films.tsv").write_text("\n".join(rows), "utf-8")
-    result = cli("mine", tmp_path / "films.tsv", "--langs", "en", "ar", "--out", tmp_path / "out")
+    options = ["--langs", "en", "ar", "--method", "closure"]
+    result = cli("mine", tmp_path / "films.tsv", *options, "--out", tmp_path / "out")
     assert "Read 4 rows: kept 2, whole or in part, and dropped 2." in result.err
     report = json.loads((tmp_path / "out" / "report.json").read_bytes())
     assert report["dropped"]["punctuators differ"]["examples"] == [["Fine", "حسنا ، لا بأس"]]

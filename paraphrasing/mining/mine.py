@@ -139,7 +139,12 @@ def _grown(
         return within_hops(main.collect(), settings["hops"])
     return closure(main.collect())
 
-# %% ../../nbs/mining/586_mine.ipynb #57a73027
+# %% ../../nbs/mining/586_mine.ipynb #583f1d75
+def _check_apart(table: Table | None, out: Path) -> None:
+    files = table[:2] if isinstance(table, list | tuple) else [table]
+    check_apart(files, (out / name for name in FILES))
+
+
 def _lines(
     corpus: Table, pivots: Pivots, settings: dict[str, Any], reading: Reading, out: Path
 ) -> dict[str, Iterable[pl.DataFrame]]:
@@ -151,9 +156,8 @@ def _lines(
         raise InputError(
             f"--method closure takes only further corpora of {first} and {second}."
         )
-    for source in [corpus, *(one.corpus for one in chain(*further.values()))]:
-        files = source[:2] if isinstance(source, list | tuple) else [source]
-        check_apart(files, (out / name for name in FILES))
+    for one in chain(*further.values()):
+        _check_apart(one.corpus, out)
     lines: dict[str, Iterable[pl.DataFrame]] = {
         lang: _further_lines(further.get(lang, []), first, reading.encoding, timed)
         for lang in [second, *further]
@@ -161,7 +165,7 @@ def _lines(
     main = read_corpus(corpus, settings["langs"], reading, timed)
     return lines | {second: chain(main, lines[second])}
 
-# %% ../../nbs/mining/586_mine.ipynb #10236cd0
+# %% ../../nbs/mining/586_mine.ipynb #bd1477f8
 def mine(
     corpus: Table,  # Moses files, a .zip, .tmx or table, or OPUS's `NAME@VERSION`
     langs: Sequence[str],  # Two language codes
@@ -181,7 +185,8 @@ def mine(
     "Mine bilingual paraphrase sets from a parallel corpus."
     settings = _settings(langs, method, min_count, hops) | {"spelling": spelling}
     folder = Path(out)
-    check_apart([block], (folder / name for name in FILES))
+    _check_apart(corpus, folder)
+    _check_apart(block, folder)
     reading = reading or Reading()
 
     with locked(folder):
@@ -189,11 +194,11 @@ def mine(
         if not overwrite:
             _check_free(folder)
         wrong = read_blocked(block, langs, reading.encoding)
-        lines = _lines(corpus, pivots, settings, reading, folder)
         with (
             _shards(folder, scheduler) as (work, workers),
             replacing_files(folder) as new,
         ):
+            lines = _lines(corpus, pivots, settings, reading, folder)
             links = {}
             reports = {}
             for lang, blocks in lines.items():

@@ -22,7 +22,7 @@ from .critic_training import train_critic
 from .default_data import critic_pairs, generator_pairs
 from ..training.loop import pick_device
 
-# %% ../../nbs/recipes/840_default_model.ipynb #c879ab7e
+# %% ../../nbs/recipes/840_default_model.ipynb #3eec17c4
 class Part(NamedTuple):
     "How one shipped folder is trained."
 
@@ -38,9 +38,9 @@ class Part(NamedTuple):
 _SMOLLM2 = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
 PARTS = {
     "critic": Part("cross-encoder/nli-deberta-v3-base", 16, 1e-3),
-    "default": Part(_SMOLLM2, 5, 1e-3, 1, "english", draws=20, strictness=0.65),
+    "default": Part(_SMOLLM2, 5, 1e-3, 1, "english", draws=20, strictness=0.8),
     "fast": Part(
-        "facebook/bart-base", 32, 1.2e-3, 1, "english", draws=16, strictness=0.55
+        "facebook/bart-base", 32, 1.2e-3, 1, "english", draws=14, strictness=0.7
     ),
 }
 

@@ -41,13 +41,13 @@ def draws_for(sentence: str, usual: int, n: int) -> int:
     for_more = DRAWS_PER_PARAPHRASE * max(0, n - USUAL_N)
     return min(HARD_SENTENCE * draws + for_more, MAX_DRAWS)
 
-# %% ../../nbs/rewriting/654_drawing.ipynb #aff802f7
+# %% ../../nbs/rewriting/654_drawing.ipynb #a1d7d531
 class Round(NamedTuple):
     spent: float  # The share of the budget that is gone by its end
     enough: int  # A sentence with this many paraphrases by then is done
 
 
-ROUNDS = (Round(spent=0.25, enough=3), Round(spent=0.5, enough=2), Round(1, enough=0))
+ROUNDS = (Round(spent=0.4, enough=4), Round(spent=0.7, enough=3), Round(1, enough=0))
 
 
 def is_done(found: int, request: Request, round: int) -> bool:

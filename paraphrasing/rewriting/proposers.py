@@ -23,8 +23,8 @@ from ..generation.sampling import Draw, Sampling
 from .guards import Checks
 from .screening import Candidate
 
-# %% ../../nbs/rewriting/652_proposers.ipynb #6ab3e5a3
-STRICTNESS = 0.65  # stricter than a shipped model's: the critic knows their slips best
+# %% ../../nbs/rewriting/652_proposers.ipynb #9d856946
+STRICTNESS = 0.7  # as for `fast`, whose draws are also often wrong
 ANY_LANGUAGE = ("sentences", "markup", "numbers", "repeats", "quotes")
 
 

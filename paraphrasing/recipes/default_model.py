@@ -38,9 +38,9 @@ class Part(NamedTuple):
 _SMOLLM2 = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
 PARTS = {
     "critic": Part("cross-encoder/nli-deberta-v3-base", 16, 1e-3),
-    "default": Part(_SMOLLM2, 5, 1e-3, 1, "english", draws=20, strictness=0.8),
+    "default": Part(_SMOLLM2, 5, 1e-3, 1, "english", draws=20, strictness=0.85),
     "fast": Part(
-        "facebook/bart-base", 32, 1.2e-3, 1, "english", draws=14, strictness=0.7
+        "facebook/bart-base", 32, 1.2e-3, 1, "english", draws=8, strictness=0.7
     ),
 }
 

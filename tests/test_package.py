@@ -23,7 +23,7 @@ def test_the_requirements_are_what_is_imported_and_have_lower_bounds():
     outside = {name.split(".")[0] for name in modules} - sys.stdlib_module_names - ON_REQUEST - {"paraphrasing"}
     installed = packages_distributions()
     (config := ConfigParser()).read(ROOT / "settings.ini", encoding="utf-8")
-    required = [re.match(r"([\w-]+)>=", line)[1] for line in config.defaults()["requirements"].split()]
+    required = [re.match(r"([\w.-]+)>=", line)[1] for line in config.defaults()["requirements"].split()]
     assert {installed[name][0].lower().replace("-", "_") for name in outside} == set(required)
 
 

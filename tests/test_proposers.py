@@ -34,7 +34,7 @@ class Critic:
 
     def chances(self, pairs):
         self.asked += pairs
-        ok = [0.1 if "wrong" in text else 0.7 + zlib.crc32(text.encode()) % 30 / 100 for _, text in pairs]
+        ok = [0.1 if "wrong" in text else 0.75 + zlib.crc32(text.encode()) % 30 / 150 for _, text in pairs]
         return torch.tensor([[chance, 0, 0, 1 - chance] for chance in ok]).view(-1, 4)
 
 
@@ -135,7 +135,7 @@ def test_results_are_varied_and_do_not_depend_on_neighbours(texts, n):
     together = list(paraphraser.results(texts, n, quiet=True))
     assert together[-1] == paraphraser.explain(texts[-1], n)
     for _, found, _ in together:
-        assert len(found) <= n and all(score >= 0.65 for _, score in found)
+        assert len(found) <= n and all(score >= 0.7 for _, score in found)
         assert all(word_distance(a.text, b.text) >= 0.25 for i, a in enumerate(found) for b in found[:i])
 
 

@@ -24,7 +24,8 @@ def test_the_requirements_are_what_is_imported_and_have_lower_bounds():
     installed = packages_distributions()
     (config := ConfigParser()).read(ROOT / "settings.ini", encoding="utf-8")
     required = [re.match(r"([\w.-]+)>=", line)[1] for line in config.defaults()["requirements"].split()]
-    assert {installed[name][0].lower().replace("-", "_") for name in outside} == set(required)
+    imported = {installed[name][0].lower().replace("-", "_") for name in outside}
+    assert imported == {name.replace("-", "_") for name in required}
 
 
 def test_a_wheel_built_from_the_sdist_holds_the_whole_package(tmp_path):

@@ -40,7 +40,7 @@ PARTS = {
     "critic": Part("cross-encoder/nli-deberta-v3-base", 16, 1e-3),
     "default": Part(_SMOLLM2, 5, 1e-3, 1, "english", draws=20, strictness=0.85),
     "fast": Part(
-        "facebook/bart-base", 32, 1.2e-3, 1, "english", draws=8, strictness=0.7
+        "facebook/bart-base", 32, 1.2e-3, 1, "english", draws=14, strictness=0.7
     ),
 }
 

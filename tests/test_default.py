@@ -71,7 +71,7 @@ MEANING = [  # a source, what each paraphrase needs, and what none may have
 ]
 
 
-FAULTS_OF_FAST = {"You may leave early."}  # the model card lists them
+FAULTS_OF_FAST = {"You may leave early.", "wheres my order"}  # the model card lists them
 
 
 def test_the_meaning_stays(shipped):

@@ -4,8 +4,8 @@
 
 # %% auto #0
 __all__ = ['Table', 'YES', 'NO', 'is_file', 'table_name', 'OpenTable', 'open_table', 'table_chunks', 'read_table',
-           'lines_or_records', 'find_column', 'require_column', 'is_plain', 'is_headerless', 'describe_columns',
-           'answer', 'note_rows']
+           'lines_or_records', 'find_column', 'require_column', 'refuse_columns', 'is_plain', 'is_headerless',
+           'describe_columns', 'answer', 'note_rows']
 
 # %% ../../nbs/common/942_tables.ipynb #7cc35379
 import os
@@ -228,7 +228,7 @@ def lines_or_records(
             record = parse_json(line, file, number)
             yield number, record if isinstance(record, dict) else {}
 
-# %% ../../nbs/common/942_tables.ipynb #7a07d1dd
+# %% ../../nbs/common/942_tables.ipynb #e391a40b
 def find_column(frame: pl.DataFrame, *names: str) -> str | None:
     "The column of `frame` that matches the first of `names` to have a match."
     columns = [column for column in frame.columns if column != LINE]
@@ -248,6 +248,16 @@ def require_column(frame: pl.DataFrame, name: str, table: Table) -> str:
         problem = f"{table_name(table)} has no column {name!r}"
         raise InputError(f"{problem}. {describe_columns(frame)}")
     return column
+
+
+def refuse_columns(frame: pl.DataFrame, names: Iterable[str], table: str) -> None:
+    "Refuse a table that already has one of the columns that are to be added."
+    for name in names:
+        if name in frame.columns:
+            raise InputError(
+                f"{table} already has a column {name!r}."
+                " Give the original, or rename it."
+            )
 
 
 def is_plain(dtype: Any) -> bool:

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['check']
 
-# %% ../../nbs/rewriting/673_checking.ipynb #af77f501
+# %% ../../nbs/rewriting/673_checking.ipynb #18f5f06f
 import json
 import os
 from collections import Counter
@@ -37,6 +37,7 @@ from paraphrasing.common.tables import (
     is_plain,
     note_rows,
     open_table,
+    refuse_columns,
 )
 from paraphrasing.common.writing import (
     check_length,
@@ -96,7 +97,7 @@ def _one_a_row(
     rows = rows.drop(others).with_columns(pl.Series(first, candidates))
     return _Pairs(rows, [*pairs], [source, *targets], rewritten=[first])
 
-# %% ../../nbs/rewriting/673_checking.ipynb #d83a42a1
+# %% ../../nbs/rewriting/673_checking.ipynb #ab1f8dab
 def _in_groups(frame: pl.DataFrame, group: str, column: str, table: str) -> _Pairs:
     firsts = dict[str, str]()
     pairs = list[tuple[str, str] | None]()
@@ -116,7 +117,7 @@ def _find_pairs(frame: pl.DataFrame, table: OpenTable, reading: Reading) -> _Pai
     if columns := pair_columns(frame, table.name, reading):
         return _one_a_row(frame, columns[0], columns[1:], table.name)
     if listed := find_column(frame, "sentences"):
-        _refuse_taken(frame, ["source", "target"], table.name)
+        refuse_columns(frame, ["source", "target"], table.name)
         lists = text_lists(frame, listed, table.name)
         split = frame.drop(listed).with_columns(
             source=lists.list.first(), target=lists.list.slice(1)
@@ -127,15 +128,6 @@ def _find_pairs(frame: pl.DataFrame, table: OpenTable, reading: Reading) -> _Pai
     if group and text:
         return _in_groups(frame, group, text, table.name)
     raise unknown_columns(frame, table.name)
-
-
-def _refuse_taken(frame: pl.DataFrame, names: Sequence[str], table: str) -> None:
-    for name in names:
-        if name in frame.columns:
-            raise InputError(
-                f"{table} already has a column {name!r}."
-                " Give the original, or rename it."
-            )
 
 # %% ../../nbs/rewriting/673_checking.ipynb #7d39047e
 def _as_pandas(
@@ -232,7 +224,7 @@ def check(
     ):
         frame = table.whole()
         names = frame.columns[1:]
-        _refuse_taken(frame, list(_ADDED), table.name)
+        refuse_columns(frame, list(_ADDED), table.name)
         found = _find_pairs(frame, table, reading)
         header = _header(table, names, [*found.rows.columns[1:], *_ADDED])
         if path:

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['STRICTNESS', 'ANY_LANGUAGE', 'MAX_SENTENCE', 'Function', 'checks_for', 'Request', 'Proposer', 'FunctionProposer']
 
-# %% ../../nbs/rewriting/652_proposers.ipynb #d04796e4
+# %% ../../nbs/rewriting/652_proposers.ipynb #3046d470
 import inspect
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -20,10 +20,11 @@ from ..generation.checkpoints import SHIPPED
 from ..generation.lexicon import Lexicon
 from ..generation.presets import ENGLISH
 from ..generation.sampling import Draw, Sampling
+from ..mining.languages import base
 from .guards import Checks
 from .screening import Candidate
 
-# %% ../../nbs/rewriting/652_proposers.ipynb #9d856946
+# %% ../../nbs/rewriting/652_proposers.ipynb #2ad8870a
 STRICTNESS = 0.7  # as for `fast`, whose draws are also often wrong
 ANY_LANGUAGE = ("sentences", "markup", "numbers", "repeats", "quotes")
 
@@ -31,7 +32,7 @@ ANY_LANGUAGE = ("sentences", "markup", "numbers", "repeats", "quotes")
 @cache
 def checks_for(language: str) -> Checks:
     "What candidates in `language`, a code such as `en` or `pt-BR`, must pass."
-    if language.lower().replace("_", "-").split("-")[0] not in ("en", "eng", "english"):
+    if base(language) not in ("en", "eng", "english"):
         return Checks(ANY_LANGUAGE, Lexicon(sentences=0, counts={}))
     lexicon = Lexicon.from_json((SHIPPED / "default" / "lexicon.json").read_bytes())
     return Checks(ENGLISH, lexicon, "english", STRICTNESS)

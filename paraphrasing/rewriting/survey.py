@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Row', 'Survey']
 
-# %% ../../nbs/rewriting/689_survey.ipynb #54a8422e
+# %% ../../nbs/rewriting/689_survey.ipynb #b5a489e7
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
@@ -14,7 +14,13 @@ from typing import NamedTuple
 import polars as pl
 
 from ..common.errors import InputError, counted, note
-from ..common.tables import LINE, find_column, is_headerless, require_column
+from paraphrasing.common.tables import (
+    LINE,
+    find_column,
+    is_headerless,
+    refuse_columns,
+    require_column,
+)
 from ..common.text import fold
 from ..common.writing import check_writable
 from .annotations import Record
@@ -46,7 +52,7 @@ def _has_content(column: pl.Series) -> bool:
         return (column != "").any()
     return column.is_not_null().any()
 
-# %% ../../nbs/rewriting/689_survey.ipynb #759f9324
+# %% ../../nbs/rewriting/689_survey.ipynb #89b76b1e
 class Row(NamedTuple):
     record: Record
     annotated: Annotated | None  # `None` if its annotations do not fit its text
@@ -103,12 +109,7 @@ class Survey:
             check_writable(pl.DataFrame(), out, self.table.header[: len(self.names)])
 
     def _note_columns(self, chunk: pl.DataFrame) -> None:
-        taken = set(ADDED) & set(chunk.columns)
-        if taken:
-            raise InputError(
-                f"{self.table.name} already has a column {min(taken)!r}."
-                " Give the original, or rename it."
-            )
+        refuse_columns(chunk, sorted(ADDED), self.table.name)
         self._headerless = is_headerless(chunk)
         for column in chunk.drop(LINE).iter_columns():
             filled_before = self._filled.get(column.name, False)

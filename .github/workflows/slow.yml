@@ -16,6 +16,7 @@ jobs:
         notebook:
           - evaluation/410_meteor
           - evaluation/435_java_meteor
+          - evaluation/450_protocol
           - evaluation/465_judge
           - rewriting/656_prompting
           - rewriting/672_verdicts

@@ -83,7 +83,7 @@ def evaluate(
             for name, found in systems.items()
         }
         if protocol:
-            variants = Variants(sources, systems["system"], test_set.references)
+            variants = Variants(sources, systems["system"], test_set.references, java)
             extras["protocol"] = variants.table()
             extras["recall"] = variants.curve().to_dicts()
         return make_report(measured | {"copy": copy}, extras)

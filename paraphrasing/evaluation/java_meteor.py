@@ -38,6 +38,7 @@ class JavaMeteor(Popen[str]):
         java = ["java", "-Xmx2G", "-Dfile.encoding=UTF-8", "-jar", str(jar)]
         command = [*java, "-", "-", "-stdio", "-l", "en", "-norm"]
         super().__init__(command, stdin=PIPE, stdout=PIPE, encoding="utf-8")
+        self._known: dict[tuple[str, ...], NDArray[np.float64]] = {}
 
     def _ask(self, fields: Sequence[str], lines: int = 1) -> list[float]:
         assert self.stdin and self.stdout
@@ -49,10 +50,16 @@ class JavaMeteor(Popen[str]):
             raise InputError("The Java Meteor stopped. It needs 2 GB of memory.")
         return list(map(float, answer.split()))
 
+    def _counts(self, *texts: str) -> NDArray[np.float64]:
+        "Of the last of `texts`, with the others as its references."
+        if texts not in self._known:
+            self._known[texts] = np.array(self._ask(["SCORE", *texts]))
+        return self._known[texts]
+
     def tally(self, outputs: Sequence[str], references: References) -> Tally:
         "The corpus score, from 0 to 100."
         items = zip(outputs, references, strict=True)
-        rows = np.array([self._ask(["SCORE", *item, text]) for text, item in items])
+        rows = np.array([self._counts(*item, text) for text, item in items])
         # A row starts with the two lengths, and ends with the chunks and the matches.
         lengths = rows[:, :2]
         chunks = rows[:, -3]

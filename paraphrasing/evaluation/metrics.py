@@ -152,6 +152,10 @@ class Metrics:
     def _tokens(self, text: str) -> list[str]:
         return list(self._bleu.tokenizer(text.lower()).split())
 
+    def tokenized(self, text: str) -> str:
+        "`text` in lower case, with a space between its tokens."
+        return " ".join(self._tokens(composed(text)))
+
     def meteor(self, outputs: Sequence[str], references: References) -> Tally:
         "The mean of each item's METEOR."
         items = _items(outputs, references)

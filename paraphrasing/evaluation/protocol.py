@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 from sacrebleu.metrics.bleu import BLEU
 
 from ..common.text import composed
+from .java_meteor import JavaMeteor
 from paraphrasing.evaluation.metrics import (
     Metrics,
     Outputs,
@@ -49,7 +50,11 @@ class Variants:
     "The variants of each input, measured."
 
     def __init__(
-        self, sources: Sequence[str], outputs: Outputs, references: References
+        self,
+        sources: Sequence[str],
+        outputs: Outputs,
+        references: References,
+        java: JavaMeteor | None = None,
     ) -> None:
         self.sources = sources
         self.metrics = Metrics(sources)
@@ -67,8 +72,14 @@ class Variants:
         self.texts = [text for _, text in rows]
         wanted = [references[item] for item in self.items]
         self.tallies = {
-            name: getattr(self.metrics, name)(self.texts, wanted) for name in _MEASURES
+            "bleu": self.metrics.bleu(self.texts, wanted),
+            "meteor": self.metrics.meteor(self.texts, wanted),
         }
+        texts = list(map(self.metrics.tokenized, self.texts))
+        wanted = [list(map(self.metrics.tokenized, item)) for item in wanted]
+        self.tallies["ter"] = self.metrics.ter(texts, wanted)
+        if java:
+            self.tallies["java_meteor"] = java.tally(texts, wanted)
         tokenizer = self.metrics.tokenizer
         self.confidence = np.array(
             [confidences(sources[item], [text], tokenizer)[0] for item, text in rows]
@@ -90,7 +101,7 @@ class Variants:
         return [max(rows, key=nearness.item) for rows in self.draws]
 
     def table(self) -> dict[str, dict[str, float]]:
-        "BLEU, METEOR and TER for `avg`, `best_bleu`, `best_meteor` and `copy`."
+        "Each measure for `avg`, `best_bleu`, `best_meteor` and `copy`."
         sources = [[self.sources[item]] for item in self.items]
         meteor_to_source = self.metrics.meteor(self.texts, sources).rows[:, 0]
         most_draws = max(map(len, self.draws))
@@ -115,10 +126,13 @@ class Variants:
 
 # %% ../../nbs/evaluation/450_protocol.ipynb #10686b63
 def paper_table(
-    sources: Sequence[str], outputs: Outputs, references: References
+    sources: Sequence[str],
+    outputs: Outputs,  # The variants of each source
+    references: References,
+    java: JavaMeteor | None = None,  # Adds `java_meteor` to each row
 ) -> dict[str, dict[str, float]]:
     "The paper's rows."
-    return Variants(sources, outputs, references).table()
+    return Variants(sources, outputs, references, java).table()
 
 # %% ../../nbs/evaluation/450_protocol.ipynb #44c199f9
 def recall_curve(

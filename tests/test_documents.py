@@ -353,6 +353,31 @@ def test_a_quotation_stays_word_for_word_with_a_model_that_has_no_guard_for_it()
     assert generate_document('She said "never".', model=paraphraser) == 'Her word was "never".'
 
 
+@pytest.mark.parametrize(
+    ("document", "wrong", "right"),
+    [
+        ("Make a copy of your files.", "I'd like a copy of your files.", "Copy your files."),
+        ("Make a copy of the files.", "Can you copy the files?", "You should copy the files."),
+        ("- Make a copy of the files", "Could you copy the files?", "Copy the files"),
+        ("We pay for the postage.", "The postage is paid for.", "The postage is on us."),
+        ("The backup runs at night.", "Your backup runs nightly.", "The backup runs nightly."),
+        ("Is the shop open today?", "Say if the shop is open today.", "Does the shop open today?"),
+    ],
+)
+def test_a_sentence_keeps_its_voice(cli, monkeypatch, document, wrong, right):
+    paraphraser = guarded(lambda _: [wrong, right])
+    monkeypatch.setattr(documents, "loaded", lambda *_: paraphraser)
+    result = cli("generate", "--document", "-", "--explain", stdin=document)
+    assert result.out.removeprefix("- ") == right
+    assert re.search(rf"{wrong[:-1]}.?  \[voice\]", result.err) and f"{right}  [chosen]" in result.err
+    assert len(paraphraser(document)) == 2  # a text that is no document may change it
+
+
+def test_voice_is_not_checked_in_another_language():
+    paraphraser = Paraphraser(lambda texts: [["Copia i file."] for _ in texts], language="it")
+    assert generate_document("Copia ogni file.", model=paraphraser) == "Copia i file."
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_a_file_keeps_its_encoding(cli, stand_in, tmp_path, encoding):
     text = "# Café\r\n\r\nThe café is *now* open.\r\n\r\nJe ne peux pas venir demain matin.\r\n"

@@ -21,6 +21,7 @@ jobs:
           - rewriting/656_prompting
           - rewriting/672_verdicts
           - rewriting/673_checking
+          - cli/857_checking
           - tutorials/8_documents
           - tutorials/9_any_proposer
           - api/730_mining

@@ -11,7 +11,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from .options import Device, Overwrite, PairOptions, print_json
+from .options import Device, Keep, Overwrite, PairOptions, print_json
 
 # %% ../../nbs/cli/857_checking.ipynb #01133971
 def check(
@@ -36,10 +36,7 @@ def check(
             "  [default: as for any proposer]"
         ),
     ] = None,
-    keep: Annotated[
-        list[str] | None,
-        Option(metavar="PHRASE", help="Must have come through unchanged. Repeatable."),
-    ] = None,
+    keep: Keep = None,
     layout: PairOptions,
     device: Device = "auto",
     overwrite: Overwrite = False,

@@ -9,7 +9,7 @@ __all__ = ['generate', 'augment']
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -20,6 +20,7 @@ from paraphrasing.cli.options import (
     Count,
     Device,
     Encoding,
+    Keep,
     ModelOption,
     Overwrite,
     SamplingOptions,
@@ -43,16 +44,6 @@ def _for_people(result: "Result", alone: bool) -> Iterator[str]:
         yield result.source
     for text, _ in result.paraphrases:
         yield text if alone else f"  {text}"
-
-
-def _explanation(result: "Result") -> Iterator[str]:
-    if not result.outcomes:
-        yield f"{result.source}  [{result.reason}]"
-    for outcome in result.outcomes:
-        yield outcome.sentence + (f"  [{outcome.reason}]" if outcome.reason else "")
-        for text, score, rejected in outcome.candidates:
-            figure = "" if score is None else f"{score:.2f}"
-            yield f"  {figure:>5}  {text}  [{rejected or 'chosen'}]"
 
 # %% ../../nbs/cli/855_rewriting.ipynb #e2367675
 def _record(result: "Result", explain: bool) -> dict[str, Any]:
@@ -83,7 +74,7 @@ def _record(result: "Result", explain: bool) -> dict[str, Any]:
 def _lines(result: "Result", format: _Lines, explain: bool, alone: bool) -> list[str]:
     if format == "jsonl":
         return [json_line(_record(result, explain))]
-    return list(_explanation(result) if explain else _for_people(result, alone))
+    return [result.explanation()] if explain else list(_for_people(result, alone))
 
 # %% ../../nbs/cli/855_rewriting.ipynb #cad28bc5
 def _format_for(out: Path | None) -> _Lines:
@@ -108,19 +99,70 @@ def _printer(out: Path | None, overwrite: bool) -> Iterator[Callable[[str], obje
     with output_file(out, overwrite) as stream:
         yield lambda line: stream.write(f"{line}\n".encode())
 
+# %% ../../nbs/cli/855_rewriting.ipynb #a3b7f16a
+@dataclass
+class _Printing:
+    out: Annotated[
+        Path | None,
+        Option(
+            metavar="FILE",
+            help="Write here. A stopped run goes on when its command is repeated.",
+        ),
+    ] = None
+    format: Annotated[
+        _Lines | None,
+        Option(
+            help="jsonl has a line for each input, with scores."
+            "  [default: text, or by the suffix of --out]"
+        ),
+    ] = None
+    explain: Annotated[
+        bool, Option("--explain", help="Show each candidate, and what rejected it.")
+    ] = False
+    overwrite: Overwrite = False
+
+# %% ../../nbs/cli/855_rewriting.ipynb #8ecd79ba
+def _print_texts(
+    texts: Iterable[str],
+    alone: bool,  # Whether one text was given, as an argument
+    printing: _Printing,
+    model: str | None,
+    device: str,
+    **options: Any,  # For calling a `Paraphraser`
+) -> None:
+    from paraphrasing.common.journal import long_job
+    from paraphrasing.rewriting.jobs import begin, results_in_steps
+    from paraphrasing.rewriting.paraphraser import Paraphraser
+    from paraphrasing.rewriting.shortfall import Shortfall
+
+    out, explain, overwrite = printing.out, printing.explain, printing.overwrite
+    format = printing.format or _format_for(out)
+    shortfall = Shortfall(options["n"])
+    with long_job(out, overwrite) as job, _printer(out, overwrite) as write:
+        total = None
+        if out:
+            texts = list(texts)
+            total = len(texts)
+        paraphraser = Paraphraser.load(model, device)
+        begin(job, paraphraser, options | {"explain": explain}, total)
+        results = results_in_steps(job, paraphraser, texts, options, shortfall, explain)
+        for result in results:
+            for line in _lines(result, format, explain, alone):
+                write(line)
+    shortfall.tell()
+
 # %% ../../nbs/cli/855_rewriting.ipynb #bc8991a4
-def _document(file: str, out: Path | None, encoding: str, **options: Any) -> None:
+def _print_document(
+    file: str, encoding: str, printing: _Printing, **options: Any
+) -> None:
     from paraphrasing.rewriting.documents import generate_document
 
-    text = generate_document(Path(file), out, encoding=encoding, **options)
-    if out is None:
+    options |= {"overwrite": printing.overwrite, "explain": printing.explain}
+    text = generate_document(Path(file), printing.out, encoding=encoding, **options)
+    if printing.out is None:
         sys.stdout.buffer.write(text.encode(encoding))
 
 # %% ../../nbs/cli/855_rewriting.ipynb #44f8e563
-_Keep = Annotated[
-    list[str] | None,
-    Option(metavar="PHRASE", help="Must come through unchanged. Repeatable."),
-]
 _MinConfidence = Annotated[
     float, Option(help="Drop outputs with less sentence BLEU against the input.")
 ]
@@ -139,13 +181,7 @@ def generate(
         str | None,
         Option(metavar="FILE|-", help="Markdown or plain text: reword its prose."),
     ] = None,
-    out: Annotated[
-        Path | None,
-        Option(
-            metavar="FILE",
-            help="Write here. A stopped run goes on when its command is repeated.",
-        ),
-    ] = None,
+    printing: _Printing,
     n: Annotated[
         int | None,
         Option("-n", help="The most paraphrases of each text.  [default: 5]"),
@@ -153,17 +189,7 @@ def generate(
     model: ModelOption = None,
     seed: Seed = 0,
     sampling: SamplingOptions,
-    keep: _Keep = None,
-    format: Annotated[
-        _Lines | None,
-        Option(
-            help="jsonl has a line for each input, with scores."
-            "  [default: text, or by the suffix of --out]"
-        ),
-    ] = None,
-    explain: Annotated[
-        bool, Option("--explain", help="Show each candidate, and what rejected it.")
-    ] = False,
+    keep: Keep = None,
     raw: Annotated[
         bool,
         Option("--raw", help="The paper's n draws, unranked, with log-probabilities."),
@@ -171,52 +197,27 @@ def generate(
     min_confidence: _MinConfidence = 0,
     encoding: Encoding = "utf-8",
     device: Device = "auto",
-    overwrite: Overwrite = False,
 ) -> None:
     "Paraphrase texts, or a document."
-    if [bool(texts), input is not None, document is not None].count(True) != 1:
-        raise InputError("Give either texts, --input or --document.")
-    options = asdict(sampling) | {
-        "seed": seed,
-        "keep": keep or [],
-        "min_confidence": min_confidence,
-    }
-    if document is not None:
-        if n not in (None, 1) or raw or explain or format == "jsonl":
-            raise InputError(
-                "--document gives one document: it takes no -n, --raw, --explain or "
-                "--format jsonl. For another wording, change --seed."
-            )
-        options |= {"model": model, "device": device, "overwrite": overwrite}
-        return _document(document, out, encoding, **options)
-
     from paraphrasing.common.files import check_apart
-    from paraphrasing.common.journal import long_job
-    from paraphrasing.rewriting.jobs import begin, results_in_steps
-    from paraphrasing.rewriting.paraphraser import Paraphraser
-    from paraphrasing.rewriting.shortfall import Shortfall
     from paraphrasing.rewriting.sources import read_sources
 
-    format = format or _format_for(out)
-    check_apart([input], [out] if out else [])
-    n = 5 if n is None else n
-    options |= {"n": n, "raw": raw}
-    shortfall = Shortfall(n)
-    with long_job(out, overwrite) as job, _printer(out, overwrite) as write:
-        sources: Iterable[str] = texts or read_sources(str(input), encoding)
-        total = None
-        if out:
-            sources = list(sources)
-            total = len(sources)
-        paraphraser = Paraphraser.load(model, device)
-        begin(job, paraphraser, options | {"explain": explain}, total)
-        results = results_in_steps(
-            job, paraphraser, sources, options, shortfall, explain
-        )
-        for result in results:
-            for line in _lines(result, format, explain, alone=len(texts or ()) == 1):
-                write(line)
-    shortfall.tell()
+    if [bool(texts), input is not None, document is not None].count(True) != 1:
+        raise InputError("Give either texts, --input or --document.")
+    options = asdict(sampling)
+    options |= {"model": model, "device": device, "seed": seed}
+    options |= {"keep": keep or [], "min_confidence": min_confidence}
+    if document is not None:
+        if n not in (None, 1) or raw or printing.format == "jsonl":
+            raise InputError(
+                "--document gives one document: it takes no -n, --raw or "
+                "--format jsonl. For another wording, change --seed."
+            )
+        return _print_document(document, encoding, printing, **options)
+    check_apart([input], [printing.out] if printing.out else [])
+    sources = texts or read_sources(str(input), encoding)
+    options |= {"n": 5 if n is None else n, "raw": raw}
+    _print_texts(sources, len(texts or ()) == 1, printing, **options)
 
 # %% ../../nbs/cli/855_rewriting.ipynb #92390f95
 def augment(
@@ -250,7 +251,7 @@ def augment(
     model: ModelOption = None,
     seed: Seed = 0,
     sampling: SamplingOptions,
-    keep: _Keep = None,
+    keep: Keep = None,
     min_confidence: _MinConfidence = 0,
     layout: TableOptions,
     device: Device = "auto",

@@ -6,11 +6,11 @@
 __all__ = ['MAX_DOCUMENT', 'Document', 'generate_document']
 
 # %% ../../nbs/rewriting/695_documents.ipynb #84a0c9df
+import operator
 import os
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import nullcontext
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +19,7 @@ from ..common.files import File, check_apart, kind, read_text
 from ..common.journal import long_job
 from ..common.tables import table_name
 from ..common.writing import output_file
+from ..generation.presets import ENGLISH
 from .jobs import begin, results_in_steps
 from .loading import ModelLike
 from paraphrasing.rewriting.paragraphs import (
@@ -27,9 +28,11 @@ from paraphrasing.rewriting.paragraphs import (
     paragraphs,
     structure,
 )
-from .paraphraser import loaded
+from .paraphraser import Paraphraser, loaded
+from .proposers import checks_for
 from .prose import Prose, prose_of
 from .results import Result
+from .screening import Candidate
 from .shortfall import Shortfall
 from .sources import Source, as_text
 from .wrapping import Edit, common_width, edited, refilled
@@ -59,15 +62,20 @@ class Document:
             for sentence in sentences
         ]
 
-    def _edits(
-        self, sentences: list[Prose], found: Iterable[Sequence[str]]
-    ) -> Iterator[Edit]:
-        for sentence, paraphrases in zip(sentences, found, strict=True):
-            written = (sentence.written(text, self.references) for text in paraphrases)
-            if best := next(filter(None, written), None):
-                yield Edit(sentence.start, sentence.end, best)
+    def _fitting(self, sentence: Prose, paraphrases: Sequence[str]) -> str | None:
+        "The first of `paraphrases` that can take the place of `sentence`."
+        fitting = (one for one in paraphrases if sentence.written(one, self.references))
+        return next(fitting, None)
 
-    def _rewritten(self, paragraph: Paragraph, edits: list[Edit]) -> str | None:
+    def _rewritten(
+        self, paragraph: Paragraph, sentences: list[Prose], chosen: list[str | None]
+    ) -> str | None:
+        "The text of `paragraph` with its `chosen` paraphrases, if they do no harm."
+        edits = [
+            Edit(sentence.start, sentence.end, written)
+            for sentence, paraphrase in zip(sentences, chosen, strict=True)
+            if paraphrase and (written := sentence.written(paraphrase, self.references))
+        ]
         text = refilled(paragraph, edits, self.references, self.width, self.ending)
         before = structure(paragraph.text, self.references)
         return text if structure(text, self.references) == before else None
@@ -75,18 +83,20 @@ class Document:
     def reworded(
         self,
         found: Iterable[Sequence[str]],  # For each of `sources`, best first
-    ) -> tuple[str, int]:
-        "The new document, and how many of its sentences are new."
+    ) -> tuple[str, list[str | None]]:
+        "The new document, and the paraphrase that it has for each of `sources`."
         found = iter(found)
         new_paragraphs = []
-        changed = 0
+        used = list[str | None]()
         for paragraph, sentences in zip(self.paragraphs, self.prose, strict=True):
-            edits = list(self._edits(sentences, islice(found, len(sentences))))
-            if edits and (text := self._rewritten(paragraph, edits)):
+            chosen = [self._fitting(sentence, next(found)) for sentence in sentences]
+            if any(chosen) and (text := self._rewritten(paragraph, sentences, chosen)):
                 end = paragraph.start + len(paragraph.text)
                 new_paragraphs.append(Edit(paragraph.start, end, text))
-                changed += len(edits)
-        return edited(self.text, new_paragraphs), changed
+                used += chosen
+            else:
+                used += [None] * len(sentences)
+        return edited(self.text, new_paragraphs), used
 
 # %% ../../nbs/rewriting/695_documents.ipynb #b83947f1
 MAX_DOCUMENT = 5_000_000  # characters; a long novel has three million
@@ -130,6 +140,7 @@ def _text_of(document: str | os.PathLike[str], encoding: str) -> str:
 
 # %% ../../nbs/rewriting/695_documents.ipynb #74311130
 _CHOICES = 3
+_UNFIT = "does not fit the document"
 
 
 def _encodable(result: Result, encoding: str) -> list[str]:
@@ -140,14 +151,36 @@ def _encodable(result: Result, encoding: str) -> list[str]:
     ]
 
 
-def _summary(changed: int, reasons: Counter[str | None]) -> str:
-    "`reasons` counts why each sentence got no paraphrase, or `None` if it got one."
-    stayed = {reason: count for reason, count in reasons.most_common() if reason}
-    if unfit := reasons[None] - changed:
-        stayed["no paraphrase fitted the markup"] = unfit
-    why = "; ".join(f"{reason}: {count:,}" for reason, count in stayed.items())
-    summary = f"Reworded {changed:,} of {counted(reasons.total(), 'sentence')}"
+def _settled(result: Result, used: str | None) -> Result:
+    "`result`, once the document has taken the paraphrase `used`, or none."
+    texts = [text for text, _ in result.paraphrases]
+    rank = len(texts) if used is None else texts.index(used)
+    # The model may take what is one sentence here for several.
+    holds = operator.eq if len(result.outcomes) == 1 else operator.contains
+
+    def settled(candidate: Candidate) -> Candidate:
+        if candidate.rejected or holds(used or "", candidate.text):
+            return candidate
+        is_unfit = any(holds(text, candidate.text) for text in texts[:rank])
+        return candidate._replace(rejected=_UNFIT if is_unfit else "not needed")
+
+    outcomes = [
+        outcome._replace(candidates=list(map(settled, outcome.candidates)))
+        for outcome in result.outcomes
+    ]
+    return Result(result.source, result.paraphrases[rank : rank + 1], outcomes)
+
+
+def _summary(results: Sequence[Result]) -> str:
+    stayed = Counter(result.reason for result in results if result.reason)
+    changed = len(results) - stayed.total()
+    why = "; ".join(f"{reason}: {count:,}" for reason, count in stayed.most_common())
+    summary = f"Reworded {changed:,} of {counted(len(results), 'sentence')}"
     return f"{summary} ({why})." if why else f"{summary}."
+
+# %% ../../nbs/rewriting/695_documents.ipynb #cbd35347
+def _is_english(paraphraser: Paraphraser) -> bool:
+    return checks_for(paraphraser.proposer.language or "en").guards == ENGLISH
 
 
 def generate_document(
@@ -159,6 +192,7 @@ def generate_document(
     device: str = "auto",
     encoding: str = "utf-8",  # Of both files
     overwrite: bool = False,
+    explain: bool = False,  # Note each candidate, and what rejected it
     **options: Any,  # As for calling a `Paraphraser`
 ) -> str:
     "`document` with its prose reworded, and all else as it was."
@@ -171,21 +205,23 @@ def generate_document(
     check_apart([document] if is_file else [], [path] if path else [])
     parsed = Document(_text_of(document, encoding), markdown)
     sources = parsed.sources
-    reasons = Counter[str | None]()
     with (
         long_job(path, overwrite) as job,
         output_file(path, overwrite) if path else nullcontext() as stream,
     ):
         paraphraser = loaded(model, device)
-        options["n"] = _CHOICES
-        begin(job, paraphraser, options, len(sources), "sentences")
-        results = results_in_steps(job, paraphraser, sources, options, Shortfall(1))
-        found = []
-        for result in results:
-            found.append(_encodable(result, encoding))
-            reasons[result.reason] += 1
-        text, changed = parsed.reworded(found)
+        options = {"n": _CHOICES, "keep_voice": _is_english(paraphraser)} | options
+        settings = options | {"explain": explain}
+        begin(job, paraphraser, settings, len(sources), "sentences")
+        results = list(
+            results_in_steps(job, paraphraser, sources, options, Shortfall(1), explain)
+        )
+        text, used = parsed.reworded(_encodable(result, encoding) for result in results)
         if stream:
             stream.write(text.encode(encoding))
-    note(_summary(changed, reasons))
+    results = list(map(_settled, results, used))
+    if explain:
+        for result in results:
+            note(result.explanation())
+    note(_summary(results))
     return text

@@ -206,6 +206,7 @@ _OPTIONS_OF_RESULTS = (
     "quiet",
     "strictness",
     "shortfall",
+    "keep_voice",
 )
 
 
@@ -215,7 +216,34 @@ def with_sampling(options: dict[str, Any]) -> dict[str, Any]:
     others = {name: value for name, value in options.items() if name not in own}
     return own | {"sampling": Sampling(**others)}
 
+# %% ../../nbs/rewriting/670_paraphraser.ipynb #e03073a4
+def _all_found(
+    paraphraser: "Paraphraser", texts: Any, n: int, options: dict[str, Any]
+) -> list[list[str]]:
+    sources = list(map(as_source, all_sources(texts)))
+    found = []
+    with_bar = len(sources) > 1 and not options.get("quiet")
+    with progress(len(sources), "texts", with_bar) as show:
+        for result in paraphraser.results(sources, n, **options):
+            found.append([paraphrase.text for paraphrase in result.paraphrases])
+            show(len(found))
+    return displayable([source.text for source in sources], found)
 
+# %% ../../nbs/rewriting/670_paraphraser.ipynb #da876369
+def _vae(proposer: Proposer) -> CheckpointProposer:
+    if not isinstance(proposer, CheckpointProposer):
+        raise AttributeError("This paraphraser's proposer is not a checkpoint.")
+    return proposer
+
+
+def _critic(proposer: Proposer) -> "Critic | None":
+    if not proposer.checks.critic:
+        return None
+    from paraphrasing.rewriting.critic import load_critic
+
+    return load_critic(proposer.checks.critic, proposer.device)
+
+# %% ../../nbs/rewriting/670_paraphraser.ipynb #ab8d608a
 class Paraphraser:
     "A model or a function, with guards and a critic around it, ready to paraphrase."
 
@@ -236,29 +264,19 @@ class Paraphraser:
         return cls(model, device, language)
 
     @property
-    def _vae(self) -> CheckpointProposer:
-        if not isinstance(self.proposer, CheckpointProposer):
-            raise AttributeError("This paraphraser's proposer is not a checkpoint.")
-        return self.proposer
-
-    @property
     def checkpoint(self) -> Checkpoint:
         "The VAE that proposes, if it is one."
-        return self._vae.checkpoint
+        return _vae(self.proposer).checkpoint
 
     @property
     def fast(self) -> Checkpoint:
         "The form of the checkpoint that generates."
-        return self._vae.fast
+        return _vae(self.proposer).fast
 
     @cached_property
     def critic(self) -> "Critic | None":
         "What chooses among the candidates, if the proposer names one."
-        if not self.proposer.checks.critic:
-            return None
-        from paraphrasing.rewriting.critic import load_critic
-
-        return load_critic(self.proposer.checks.critic, self.proposer.device)
+        return _critic(self.proposer)
 
     def draw(
         self, texts: Texts, n: int = 5, sampling: Sampling | None = None
@@ -279,11 +297,12 @@ class Paraphraser:
         quiet: bool = False,  # Do not note a shortfall
         strictness: float | None = None,  # The critic's least score, from 0 to 1
         shortfall: Shortfall | None = None,  # Count in this, and note nothing
+        keep_voice: bool = False,  # In English: keep I, we, you, and any question
     ) -> Iterator[Result]:
         "Each text's paraphrases, or the reason for none, and all its candidates."
         request = Request(n, draws, sampling or Sampling(), strictness)
         phrases = (keep,) if isinstance(keep, str) else tuple(keep)
-        demands = Demands(phrases, min_confidence=min_confidence)
+        demands = Demands(phrases, min_confidence=min_confidence, keep_voice=keep_voice)
         _check(request, demands, raw, bool(self.proposer.checks.critic))
         counts = shortfall or Shortfall(n)
         route = _raw if raw else _ranked
@@ -312,15 +331,7 @@ class Paraphraser:
         """Up to `n` paraphrases of a text, or a list for each of many.
 
         `options` are those of `results` and of `Sampling`."""
-        options = with_sampling(options)
-        sources = list(map(as_source, all_sources(texts)))
-        found = []
-        with_bar = len(sources) > 1 and not options.get("quiet")
-        with progress(len(sources), "texts", with_bar) as show:
-            for result in self.results(sources, n, **options):
-                found.append([paraphrase.text for paraphrase in result.paraphrases])
-                show(len(found))
-        found = displayable([source.text for source in sources], found)
+        found = _all_found(self, texts, n, with_sampling(options))
         return found[0] if isinstance(texts, str | Source) else found
 
 # %% ../../nbs/rewriting/670_paraphraser.ipynb #bf4ddbd5

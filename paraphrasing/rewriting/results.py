@@ -6,7 +6,7 @@
 __all__ = ['NONE_PASSED', 'NONE_PROPOSED', 'TOO_LONG', 'FOREIGN', 'NO_PROSE', 'EMPTY', 'REASONS', 'Outcome', 'Result']
 
 # %% ../../nbs/rewriting/668_results.ipynb #8b008d9f
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from html import escape
 from typing import NamedTuple
 
@@ -47,12 +47,20 @@ class Outcome(NamedTuple):
         return self.left_alone or (NONE_PASSED if self.candidates else NONE_PROPOSED)
 
 # %% ../../nbs/rewriting/668_results.ipynb #fce20476
-def _rows(outcome: Outcome) -> list[list[str]]:
-    rows = [[f"<b>{escape(outcome.sentence)}</b>", "", escape(outcome.reason or "")]]
+def _figure(score: float | None) -> str:
+    return "" if score is None else f"{score:.2f}"
+
+
+def _lines(outcome: Outcome) -> Iterator[str]:
+    yield outcome.sentence + (f"  [{outcome.reason}]" if outcome.reason else "")
     for text, score, rejected in outcome.candidates:
-        figure = "" if score is None else f"{score:.2f}"
-        rows.append([marked(outcome.sentence, text), figure, escape(rejected) or "✓"])
-    return rows
+        yield f"  {_figure(score):>5}  {text}  [{rejected or 'chosen'}]"
+
+
+def _rows(outcome: Outcome) -> Iterator[list[str]]:
+    yield [f"<b>{escape(outcome.sentence)}</b>", "", escape(outcome.reason or "")]
+    for text, score, rejected in outcome.candidates:
+        yield [marked(outcome.sentence, text), _figure(score), escape(rejected) or "✓"]
 
 
 class Result(NamedTuple):
@@ -72,6 +80,13 @@ class Result(NamedTuple):
         reasons = [outcome.reason for outcome in self.outcomes if outcome.reason]
         return min(reasons, key=REASONS.index, default=NO_PROSE)
 
+    @property
+    def _shown(self) -> list[Outcome]:
+        return self.outcomes or [Outcome(self.source, left_alone=self.reason or "")]
+
+    def explanation(self) -> str:
+        "Each sentence, and below it each candidate with what rejected it."
+        return "\n".join(line for outcome in self._shown for line in _lines(outcome))
+
     def _repr_html_(self) -> str:
-        outcomes = self.outcomes or [Outcome(self.source, left_alone=self.reason or "")]
-        return html_table(row for outcome in outcomes for row in _rows(outcome))
+        return html_table(row for outcome in self._shown for row in _rows(outcome))

@@ -16,6 +16,7 @@ from .guards import GUARDS, Checks, keeps, keeps_exactly
 from .language import is_english
 from .markup import MARKUP
 from .pieces import STEPS, Piece
+from .voice import same_voice
 
 # %% ../../nbs/rewriting/635_screening.ipynb #01dcb316
 MAX_CANDIDATE = 1000  # characters; with its source, well inside what the critic reads
@@ -56,6 +57,7 @@ class Demands(NamedTuple):
     keep: tuple[str, ...] = ()  # Phrases for all texts, looked for in any case
     own: tuple[str, ...] = ()  # This text's own phrases
     min_confidence: float = 0  # The least sentence BLEU against the source
+    keep_voice: bool = False
 
     def unmet(self, source: str, text: str) -> str:
         "The option that `text` offends; empty if there is none."
@@ -63,6 +65,8 @@ class Demands(NamedTuple):
             return "keep"
         if not keeps_exactly(source, text, self.own):
             return "keep"
+        if self.keep_voice and not same_voice(source, text):
+            return "voice"
         if self.min_confidence and _confidence(source, text) < self.min_confidence:
             return "min-confidence"
         return ""

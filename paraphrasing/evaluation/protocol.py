@@ -7,39 +7,39 @@ __all__ = ['confidences', 'Variants', 'paper_table', 'recall_curve', 'recall_plo
 
 # %% ../../nbs/evaluation/450_protocol.ipynb #2ec610d7
 from collections.abc import Sequence
-from functools import cache
 from typing import Any
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
-from sacrebleu.metrics.bleu import BLEU
 
 from ..common.text import composed
+from .bleu import bleu_score
 from .java_meteor import JavaMeteor
 from paraphrasing.evaluation.metrics import (
     Metrics,
     Outputs,
     References,
     check_outputs,
+    collector_paused,
+    lower_case_bleu,
     pick_tokenizer,
 )
+from .ngrams import bleu_rows
 
 # %% ../../nbs/evaluation/450_protocol.ipynb #a8cc740e
-@cache
-def _sentence_bleu(tokenizer: str) -> BLEU:
-    return BLEU(lowercase=True, effective_order=True, tokenize=tokenizer)
+def _confidences(rows: NDArray[Any]) -> list[float]:
+    "From each item's counts, and rounded so that a copy reaches 100."
+    return [round(bleu_score(counts), 6) for counts in rows.tolist()]
 
 
 def confidences(
     source: str, texts: Sequence[str], tokenizer: str | None = None
 ) -> list[float]:
     "Smoothed sentence BLEU, from 0 to 100, of each of `texts` against `source`."
-    bleu = _sentence_bleu(tokenizer or pick_tokenizer([source]))
-    results = [
-        bleu.sentence_score(composed(text), [composed(source)]) for text in texts
-    ]
-    return [round(result.score, 6) for result in results]  # so that a copy reaches 100
+    bleu = lower_case_bleu(tokenizer or pick_tokenizer([source]))
+    items = [(composed(text), [composed(source)]) for text in texts]
+    return _confidences(bleu_rows(bleu, items)) if items else []
 
 # %% ../../nbs/evaluation/450_protocol.ipynb #c1f80bf2
 _MEASURES = ("bleu", "meteor", "ter")
@@ -49,6 +49,7 @@ _THRESHOLDS = range(0, 101, 5)
 class Variants:
     "The variants of each input, measured."
 
+    @collector_paused()
     def __init__(
         self,
         sources: Sequence[str],
@@ -74,16 +75,15 @@ class Variants:
         self.tallies = {
             "bleu": self.metrics.bleu(self.texts, wanted),
             "meteor": self.metrics.meteor(self.texts, wanted),
+            "ter": self.metrics.ter(self.texts, wanted, tokenize=True),
         }
-        texts = list(map(self.metrics.tokenized, self.texts))
-        wanted = [list(map(self.metrics.tokenized, item)) for item in wanted]
-        self.tallies["ter"] = self.metrics.ter(texts, wanted)
         if java:
+            texts = list(map(self.metrics.tokenized, self.texts))
+            wanted = [list(map(self.metrics.tokenized, item)) for item in wanted]
             self.tallies["java_meteor"] = java.tally(texts, wanted)
-        tokenizer = self.metrics.tokenizer
-        self.confidence = np.array(
-            [confidences(sources[item], [text], tokenizer)[0] for item, text in rows]
-        )
+        self._inputs = [[sources[item]] for item, _ in rows]
+        self_bleu = self.metrics.bleu(self.texts, self._inputs)
+        self.confidence = np.array(_confidences(self_bleu.rows))
 
     def _scores(self, *choices: Sequence[int]) -> dict[str, float]:
         "Each measure's mean over `choices` of rows."
@@ -100,15 +100,16 @@ class Variants:
     def _best_draws(self, nearness: NDArray[np.float64]) -> list[int]:
         return [max(rows, key=nearness.item) for rows in self.draws]
 
+    @collector_paused()
     def table(self) -> dict[str, dict[str, float]]:
         "Each measure for `avg`, `best_bleu`, `best_meteor` and `copy`."
-        sources = [[self.sources[item]] for item in self.items]
-        meteor_to_source = self.metrics.meteor(self.texts, sources).rows[:, 0]
+        drawn = 1 + max(map(max, self.draws))  # the rows after these are only copies
+        self_meteor = self.metrics.meteor(self.texts[:drawn], self._inputs[:drawn])
         most_draws = max(map(len, self.draws))
         return {
             "avg": self._scores(*map(self._nth_draws, range(most_draws))),
             "best_bleu": self._scores(self._best_draws(self.confidence)),
-            "best_meteor": self._scores(self._best_draws(meteor_to_source)),
+            "best_meteor": self._scores(self._best_draws(self_meteor.rows[:, 0])),
             "copy": self._scores(self.copies),
         }
 

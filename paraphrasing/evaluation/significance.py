@@ -6,25 +6,32 @@
 __all__ = ['resampled', 'interval', 'p_value']
 
 # %% ../../nbs/evaluation/440_significance.ipynb #6a5cb572
+from functools import lru_cache
+
 import numpy as np
 from numpy.typing import NDArray
 
 from .metrics import Tally
 
 # %% ../../nbs/evaluation/440_significance.ipynb #23c9c629
+@lru_cache(1)
+def _times_drawn(n: int, seed: int, times: int) -> NDArray[np.uint8]:
+    "How often each of `n` items is in each resample."
+    rng = np.random.default_rng(seed)
+    counts = np.empty((times, n), np.uint8)
+    for resample in counts:
+        resample[:] = np.bincount(rng.integers(n, size=n), minlength=n)
+    return counts
+
+
 def resampled(
     tally: Tally,
     seed: int = 0,  # One seed picks the same items for every tally of a test set
     times: int = 1000,
 ) -> NDArray[np.float64]:
     "The score on each of `times` resamples."
-    rng = np.random.default_rng(seed)
-    n = len(tally.rows)
-    scores = []
-    for _ in range(times):
-        times_drawn = np.bincount(rng.integers(n, size=n), minlength=n)
-        scores.append(tally.formula(times_drawn @ tally.rows))
-    return np.array(scores)
+    resamples = _times_drawn(len(tally.rows), seed, times)
+    return np.array([tally.formula(weights @ tally.rows) for weights in resamples])
 
 
 def interval(tally: Tally, seed: int = 0) -> list[float]:

@@ -246,6 +246,7 @@ def test_prodigy_gets_new_tokens_and_relations_and_no_old_hashes():
 
 
 OLD, NEW = "fly to New York", "get me to New York, fast"
+CUT = "get me to New York , fast"
 
 
 @pytest.mark.parametrize(
@@ -289,6 +290,30 @@ OLD, NEW = "fly to New York", "get me to New York, fast"
             },
         ),
         ({"slots": "O O B-to L-to"}, {"text": "get me to New York , fast", "slots": "O O O B-to L-to O O"}),
+        ({"x": "O,O,B-to,I-to"}, {"text": CUT, "x": "O,O,O,B-to,I-to,O,O"}),
+        ({"x": ["O", "O", "CITY", "CITY"]}, {"text": CUT, "x": ["O", "O", "O", "CITY", "CITY", "O", "O"]}),
+        ({"tags": "0 0 5 6"}, {"text": CUT, "tags": "0 0 0 5 6 0 0"}),
+        ({"tags": [0.0, 0.0, 5.0, 6.0]}, {"text": CUT, "tags": [0, 0, 0, 5, 6, 0, 0]}),
+        ({"span": [7, 15], "labels": [7, 15]}, {"span": [10, 18], "labels": [7, 15]}),
+        ({"x": [7, 15, "city"]}, {"x": [10, 18, "city"]}),
+        ({"x": [["New York", 7, 15, "city"]]}, {"x": [["New York", 10, 18, "city"]]}),
+        ({"x": [{"type": "city", "char_span": [7, 15]}]}, {"x": [{"type": "city", "char_span": [10, 18]}]}),
+        ({"x": [{"from": 7, "to": 15}]}, {"x": [{"from": 10, "to": 18}]}),
+        ({"tokens": OLD.split(), "h": {"pos": [2, 4]}}, {"tokens": CUT.split(), "h": {"pos": [3, 5]}}),
+        (
+            {"x": [[7, 15, "city"]], "relations": [[0, 3, "to"]]},
+            {"x": [[10, 18, "city"]], "relations": [[0, 3, "to"]]},
+        ),
+        (
+            {"x": "{'text': array(['New York'], dtype=object), 'answer_start': array([7], dtype=int32)}"},
+            {"x": "{'text': ['New York'], 'answer_start': [10]}"},
+        ),
+        (
+            {"x": "[{'start': 7, 'end': 10}\n {'start': np.int64(11), 'end': 15}]"},
+            {"x": "[{'start': 10, 'end': 13}, {'start': 14, 'end': 18}]"},
+        ),
+        ({"sents": [{"start": 0, "end": 15}], "heads": [0, 0, 3, 1], "x": "fly to <to>New York</to>"}, {}),
+        ({"a": "fly to [New York](to)", "b": "fly to [to : New York]"}, {"a": "get me to [New York](to), fast"}),
     ],
 )
 def test_other_columns_fit_the_new_text(old, new):
@@ -313,6 +338,19 @@ def test_one_bad_cell_does_not_hide_a_pair_of_offset_columns(capsys):
     assert "no offsets into the text: 'clip_start', 'clip_end'" in capsys.readouterr().err
 
 
+@pytest.mark.parametrize(
+    ("good", "bad"),
+    [
+        ({"spans": "[[3, 7, 'a']]"}, {"spans": "[[3, 7, 'a']"}),
+        ({"tags": [0, 1]}, {"tags": [0, "n/a"]}),
+    ],
+)
+def test_a_row_with_an_unreadable_cell_gets_no_copies(good, bad):
+    records = [{"text": "to Oslo"} | good, {"text": "to Rome"} | bad]
+    [copy] = copies(records, Saying(lambda text: [f"off {text}"]))
+    assert copy["text"] == "off to Oslo" and copy.keys() == records[0].keys()
+
+
 def test_a_subject_and_an_object_in_columns_keep_their_roles():
     record = {"text": "Ann paid Bo", "subj_start": 0, "subj_end": 3, "obj_start": 9, "obj_end": 11}
     [copy] = copies([record], always("Bo paid Ann", "Bo was paid by Ann"))
@@ -323,6 +361,7 @@ def test_tags_that_fit_only_the_tokens():
     record = {"text": "2 Oslo!!", "tokens": ["to", "Oslo"], "tags": ["O", "B-x"], "pos": "IN NNP"}
     new = {"text": "Oslo now", "tokens": ["Oslo", "now"], "tags": ["B-x", "O"]}
     assert copies([record], always("Oslo now")) == [new]
+    assert copies([record | {"tags": [0, 1]}], always("Oslo now")) == [new | {"tags": [1, 0]}]
 
 
 def test_brackets_in_a_table_are_entities():
@@ -343,12 +382,29 @@ def test_brackets_in_a_table_are_entities():
             "# id = 7\n# text = Oslo or Rome\n1\tOslo\tgo\tB-x\n2\tor\tgo\tO\n3\tRome\tgo\tB-x",
             "# text = Rome Oslo now\n1\tRome\tgo\tB-x\n2\tOslo\tgo\tB-x\n3\tnow\tgo\tO",
         ),
+        ("1\tOslo\tB-x\n2-3\tor'\t_\n2\tor\tO\n3\tRome\tB-x", "1\tRome\tB-x\n2\tOslo\tB-x\n3\tnow\tO"),
+        ("s1 Oslo B-x\ns1 or O\ns1 Rome B-x", "s1 Rome B-x\ns1 Oslo B-x\ns1 now O"),
+        ("\nA\tOslo\nO\tor\nO\tto\nC\tRome", "C\tRome\nA\tOslo\nO\tnow"),
     ],
 )
 def test_conll_keeps_its_columns_and_its_scheme(old, new):
     newline = "\r\n" if "\r" in old else "\n"
     augment(save("train.txt", old + newline), out="more.txt", model=always("Rome Oslo now"))
     assert Path("more.txt").read_bytes().decode() == old + 2 * newline + new + newline
+
+
+def test_conll_cuts_sentences_at_documents_and_keeps_the_tokens_of_tweets():
+    first, second = "#Oslo CITY\nrocks O\n:) O", "@ann O\nleft O"
+    save("in.conll", f"{first}\n-DOCSTART- O\n{second}\n")
+    augment("in.conll", out="out.conll", model=Saying(lambda text: [f"so {text}"]))
+    assert Path("out.conll").read_text() == f"{first}\n\nso O\n{first}\n-DOCSTART- O\n{second}\n\nso O\n{second}\n"
+
+
+def test_folded_rasa_examples_keep_their_text():
+    save("in.yml", "nlu:\n- intent: a\n  examples: >\n    - to [LA](city:Los Angeles (CA))\n    at once\n")
+    augment("in.yml", out="out.yml", model=always("to LA now"))
+    [intent] = yaml.safe_load(Path("out.yml").read_text())["nlu"]
+    assert intent["examples"] == "- to [LA](city:Los Angeles (CA)) at once\n- to [LA](city:Los Angeles (CA)) now\n"
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])
@@ -394,7 +450,9 @@ def test_hugging_face_datasets_keep_their_features():
     rows = Dataset.from_dict({name: [cells[0][:1], *cells] for name, cells in TAGGED.items()})
     rows = rows.cast_column("ner", List(ClassLabel(names=["B-city", "O"])))
     rows = rows.cast_column("pos", List(ClassLabel(names=["ADP", "PROPN"]))).select([1])
-    grown = augment(DatasetDict(train=rows, test=rows), model=always("Oslo, please"))
+    rows.info.license = "CC0"
+    grown = augment(DatasetDict(train=rows, test=rows, dev=rows.select([])), model=always("Oslo, please"))
+    assert grown["train"].info.license == "CC0" and grown["dev"].features == grown["train"].features
     assert grown["train"][1] == {
         "tokens": ["Oslo", ",", "please"],
         "ner": [0, 1, 1],
@@ -414,6 +472,10 @@ def test_data_frames(frame):
     grown = augment(frame(cells), model=always("Oslo, please"))
     assert type(grown) is type(frame(cells))
     assert (list(grown["spans"][1]), grown["length"][1], grown["pos"][1]) == ([{"start": 0, "end": 4}], 12, None)
+
+
+def test_a_lazy_frame_is_collected():
+    assert augment(pl.LazyFrame({"text": ["Go."]}), model=always("Leave."))["text"].to_list() == ["Go.", "Leave."]
 
 
 def test_spacy_pairs_in_a_list():

@@ -55,6 +55,8 @@ NOT_PROSE = [
     "Ada Lovelace\n12 Mill Lane\nLeeds",
     "Name     Use\nsaw      It cuts the wood.",
     "* * *",
+    "*[HTML]: It is a markup language.",
+    "```sql\n-- \n\\begin{x} $$\n```",
 ]
 
 
@@ -159,6 +161,9 @@ def test_a_paragraph_stays_if_its_new_sentence_pairs_up_with_another():
         "Dear Dr. Li and Ms. Roy:\n\n{}\n\nYours sincerely,\n\nAda Lovelace, Ph.D.\nAcme Inc.\n",
         "Sam,\n{}\n\nWith love from all,\nAda\n",
         "Good morning, team.\n\n{}\n\nThanks, Ada\n\nSent from my phone.",
+        "Hello everybody!\n\n{}\n\nLots of love!\nMum\n",
+        "Dear hiring manager,\n{}\n\nThanks and best regards.\nAda\n",
+        "Dear Mr. van der Berg:\n\n{}\n\nHave a nice day!\n-Ada\n",
         "Hey Sam, {}\n\ncheers,\nada\n",
         "Subject: Are we on?\n\nTo whom it may concern:\n\n{}\n\n-- \nAda\n\nThis mail is private.",
         "{}\n\nOn Monday at 9, Sam wrote:\n> Is it here?\n",
@@ -184,6 +189,10 @@ def test_greetings_and_signatures_stay(letter, markdown):
 )
 def test_a_sentence_is_not_cut_at_an_abbreviation_or_a_stray_mark(sentence):
     assert asked(f'{sentence} He said "no". We left.') == [sentence, 'He said "no".', "We left."]
+
+
+def test_what_is_shown_in_code_opens_nothing():
+    assert asked("Type `\\begin{a}` or `<blockquote>`.\n\nIt is late.") == ["Type X1 or X2.", "It is late."]
 
 
 def test_a_citation_is_kept():

@@ -119,6 +119,8 @@ class OpenTable:
     "A table that can be read more than once."
 
     def __init__(self, source: Any, headers: Headers, dialect: Dialect) -> None:
+        if isinstance(source, pl.LazyFrame):
+            source = source.collect()
         self.source = source
         self.name = table_name(source)
         self.encoding = dialect.encoding

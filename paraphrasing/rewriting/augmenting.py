@@ -16,6 +16,8 @@ from itertools import islice, zip_longest
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from ..common.errors import InputError, check_range, counted, note
 from ..common.files import check_apart
 from ..common.journal import Job, long_job
@@ -176,8 +178,8 @@ def _training_split(splits: Any) -> Any:
 
 def _with_training_split(splits: Any, grown: Any) -> Any:
     def marked(split: Any) -> Any:
-        split = split.add_column("source_row", list(range(1, len(split) + 1)))
-        return split.add_column("augmented", [False] * len(split))
+        split = split.add_column("source_row", np.arange(1, len(split) + 1))
+        return split.add_column("augmented", np.zeros(len(split), bool))
 
     return type(splits)(
         {name: grown if name == "train" else marked(splits[name]) for name in splits}

@@ -14,12 +14,27 @@ from contextlib import suppress
 from typing import Any
 
 from ..common.records import plain
+from .tags import are_tags
+
+# %% ../../nbs/rewriting/681_cells.ipynb #d1ed9d4d
+_STRING = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
+_TYPE = re.compile(rf"({_STRING})|\b(?:array|np\.\w+)(?=\()|,\s*dtype=[^)]*")
+_ITEM_END = re.compile(rf"({_STRING}|[\d.\])}}])(\s+(?=[-\d'\"\[({{]))?")
+
+
+def _as_python(spelt: str) -> str:
+    untyped = _TYPE.sub(r"\1", spelt)
+    return _ITEM_END.sub(lambda end: end[1] + ("," if end[2] else ""), untyped)
 
 # %% ../../nbs/rewriting/681_cells.ipynb #5fc495ba
-_STRING = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
-_ITEM = re.compile(rf"{_STRING}|-?\d[\d.e+-]*")
-_ARRAY = re.compile(rf"\[\s*(?:{_ITEM.pattern})(?:\s+(?:{_ITEM.pattern}))+\s*\]")
 _UNREADABLE = (ValueError, SyntaxError, TypeError, RecursionError, MemoryError)
+
+
+def _separator(cell: str) -> str:
+    for comma in (", ", ","):
+        if comma in cell and are_tags(cell.strip().split(comma)):
+            return comma
+    return " "
 
 
 def opened(cell: Any) -> Any:
@@ -31,10 +46,8 @@ def opened(cell: Any) -> Any:
         return cell
     with suppress(*_UNREADABLE):
         return json.loads(spelt)
-    if _ARRAY.fullmatch(spelt):
-        spelt = f"[{','.join(_ITEM.findall(spelt))}]"
     with suppress(*_UNREADABLE), warnings.catch_warnings(action="ignore"):
-        return ast.literal_eval(spelt)
+        return ast.literal_eval(_as_python(spelt))
     return cell
 
 
@@ -43,7 +56,7 @@ def spelt_like(cell: Any, value: Any) -> Any:
     if not isinstance(cell, str) or not isinstance(value, list | tuple | dict):
         return value
     if not cell.lstrip().startswith(("[", "{")):
-        return " ".join(map(str, value))
+        return _separator(cell).join(map(str, value))
     with suppress(ValueError):
         json.loads(cell)
         return json.dumps(value, ensure_ascii=False)
@@ -54,7 +67,7 @@ def as_list(cell: Any) -> list[Any]:
     "The items of `cell`; none if it is missing."
     value = opened(cell)
     if isinstance(value, str):
-        return value.split()
+        return value.replace(_separator(value), " ").split()
     return list(value) if isinstance(value, list | tuple) else []
 
 

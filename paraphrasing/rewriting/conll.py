@@ -9,20 +9,48 @@ __all__ = ['looks_like_conll', 'ConllFile']
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby
+from itertools import chain, groupby
 from typing import Any, NamedTuple
 
-from ..common.errors import InputError
-from .tags import TAG
+from ..common.errors import InputError, counted
+from .tags import TAG, are_tags, has_entity, is_mostly_outside
+
+# %% ../../nbs/rewriting/686_conll.ipynb #e69e67c8
+_HEADS = ("token", "tokens", "word", "words")
+_DOCUMENT = "-DOCSTART-"
+
+
+def _is_comment(cells: list[str], width: int, separator: str) -> bool:
+    is_hashtag = cells[0] != "#" and cells[-1].isupper()
+    is_tagged = separator == "\t" or TAG.fullmatch(cells[-1]) or is_hashtag
+    return cells[0].startswith("#") and not (len(cells) == width and is_tagged)
+
+
+def _is_header(cells: list[str]) -> bool:
+    return cells[0].lower() in _HEADS and not any(map(TAG.fullmatch, cells))
 
 # %% ../../nbs/rewriting/686_conll.ipynb #624f80bb
-_HEADS = ("token", "tokens", "word", "words")
+_INDEX = re.compile(r"\d+([-.]\d+)?")
 
 
 class _Line(NamedTuple):
     number: int
     text: str  # With its ending
-    cells: list[str]  # Empty for a comment, a header or the start of a document
+    cells: list[str]  # Empty unless it is a token's
+
+    @property
+    def is_gap(self) -> bool:
+        return not self.text.strip() or self.text.startswith(_DOCUMENT)
+
+
+def _whole_numbered(lines: list[_Line]) -> list[_Line]:
+    firsts = [line.cells[0] for line in lines if line.cells]
+    if not all(map(_INDEX.fullmatch, firsts)) or "1" not in firsts:
+        return lines
+    return [
+        line if line.cells and line.cells[0].isdigit() else line._replace(cells=[])
+        for line in lines
+    ]
 
 
 def _lines(content: str) -> tuple[list[_Line], str]:
@@ -35,62 +63,60 @@ def _lines(content: str) -> tuple[list[_Line], str]:
     width = max(widths, key=widths.__getitem__, default=0)
     lines = []
     for number, text in enumerate(texts, 1):
-        cells = cut(text.strip(" \t\r\n"))
-        is_shaped = len(cells) == width and (
-            separator == "\t" or TAG.fullmatch(cells[-1])
-        )
-        is_comment = text.startswith("#") and not is_shaped
-        is_header = (
-            number == 1
-            and cells[0].lower() in _HEADS
-            and not any(map(TAG.fullmatch, cells))
-        )
-        if is_comment or is_header or not text.strip() or cells[0] == "-DOCSTART-":
-            cells = []
-        lines.append(_Line(number, text, cells))
-    return lines, separator
+        line = _Line(number, text, cut(text.strip(" \t\r\n")))
+        is_header = number == 1 and _is_header(line.cells)
+        if line.is_gap or is_header or _is_comment(line.cells, width, separator):
+            line = line._replace(cells=[])
+        lines.append(line)
+    return _whole_numbered(lines), separator
 
-
-def _is_tags(cells: Iterable[str]) -> bool:
-    return all(map(TAG.fullmatch, cells))
-
-
+# %% ../../nbs/rewriting/686_conll.ipynb #4ff1de1f
 def looks_like_conll(opening: str) -> bool:
     "Whether a file that starts with `opening` has single words, and a column of tags."
-    lines, _ = _lines(opening)
-    rows = [line.cells for line in lines[:-1] if line.cells]  # the last may be cut
-    rows = [row for row in rows if len(row) == len(rows[0])]  # others get a message
-    if not rows or len(rows[0]) < 2:
+    lines = _lines(opening)[0][:-1]  # the last may be cut
+    every = [line.cells for line in lines if line.cells]
+    rows = [row for row in every if len(row) == len(every[0])]  # others get a message
+    if not rows or len(rows[0]) < 2 or any(" " in row[0] for row in rows):
         return False
-    has_entity = any(
-        cell[:2] in ("B-", "I-", "U-", "S-") for row in rows for cell in row
-    )
-    has_spaces = any(" " in row[0] for row in rows)
-    return has_entity and not has_spaces and any(map(_is_tags, zip(*rows, strict=True)))
+    columns = list(zip(*rows, strict=True))
+    if any(map(has_entity, columns)):
+        return any(map(are_tags, columns))
+    has_gap = any(line.is_gap for line in lines)
+    return has_gap and rows == every and any(map(is_mostly_outside, columns))
 
 # %% ../../nbs/rewriting/686_conll.ipynb #0a9bf66f
 _COMMENT = re.compile(r"(#\s*(text|intent|label|domain|lang)\s*[=:]\s*)(\S.*?)\s*")
-_INDEX = re.compile(r"\d+([-.]\d+)?")
 _UNKNOWN = "_"
+_Block = list[_Line]  # A sentence with its comments, or the gap between two
 
 
-def _names(rows: Sequence[Sequence[str]]) -> list[str]:
-    columns = list(zip(*rows, strict=True))
+def _rows(block: _Block) -> list[list[str]]:
+    return [line.cells for line in block if line.cells]
+
+
+def _comments(block: _Block) -> list[re.Match[str]]:
+    found = (_COMMENT.fullmatch(line.text) for line in block if not line.cells)
+    return [comment for comment in found if comment]
+
+
+def _holds_words(sentences: Sequence[Sequence[str]]) -> bool:
+    "Whether a column, given as its cells in each sentence, could be the tokens."
+    cells = list(chain(*sentences))
+    if are_tags(cells) or is_mostly_outside(cells):
+        return False
+    varies = any(len(set(sentence)) > 1 for sentence in sentences)
+    return varies and not all(map(_INDEX.fullmatch, cells))
+
+
+def _names(blocks: Sequence[_Block]) -> list[str]:
+    by_sentence = [zip(*_rows(block), strict=True) for block in blocks]
+    columns = list(zip(*by_sentence, strict=True))
     names = [f"column{number}" for number in range(1, len(columns) + 1)]
-    words = [
-        position
-        for position, column in enumerate(columns)
-        if not _is_tags(column) and not all(map(_INDEX.fullmatch, column))
-    ]
-    tags = [
-        position
-        for position, column in enumerate(columns)
-        if "O" in column or _is_tags(column)
-    ]
-    tokens = words[0] if words else 0
+    words = [i for i, column in enumerate(columns) if _holds_words(column)]
+    tags = [i for i, column in enumerate(columns) if "O" in chain(*column)]
     if tags:
         names[tags[-1]] = "tags"
-    names[tokens] = "tokens"
+    names[words[0] if words else 0] = "tokens"
     return names
 
 # %% ../../nbs/rewriting/686_conll.ipynb #3340b542
@@ -108,25 +134,23 @@ class ConllFile:
         width = len(filled[0].cells)
         for line in filled:
             if len(line.cells) != width:
+                columns = counted(len(line.cells), "column")
                 raise InputError(
-                    f"{name}, line {line.number}: {len(line.cells)} columns, where "
-                    f"line {filled[0].number} has {width}. Give each token as many."
+                    f"{name}, line {line.number}: {columns}, where line "
+                    f"{filled[0].number} has {width}. Give each token as many."
                 )
-        self._names = _names([line.cells for line in filled])
-        self._blocks = [
-            list(block)
-            for _, block in groupby(lines, lambda line: not line.text.strip())
-        ]
-        self.records = [
-            self._record(block) for block in self._blocks if _has_tokens(block)
-        ]
+        blocks = groupby(lines, lambda line: line.is_gap)
+        self._blocks = [list(block) for _, block in blocks]
+        sentences = list(filter(_rows, self._blocks))
+        self._names = _names(sentences)
+        self.records = list(map(self._record, sentences))
 
-    def _record(self, block: Sequence[_Line]) -> dict[str, Any]:
-        columns = zip(*(line.cells for line in block if line.cells), strict=True)
+    def _record(self, block: _Block) -> dict[str, Any]:
+        columns = zip(*_rows(block), strict=True)
         record: dict[str, Any] = dict(zip(self._names, map(list, columns), strict=True))
         return record | {comment[2]: comment[3] for comment in _comments(block)}
 
-    def _sentence(self, block: Sequence[_Line], record: dict[str, Any]) -> list[str]:
+    def _sentence(self, block: _Block, record: dict[str, Any]) -> list[str]:
         comments = [comment[1] + record[comment[2]] for comment in _comments(block)]
         unknown = [_UNKNOWN] * len(record["tokens"])
         columns = [record[name] or unknown for name in self._names]
@@ -140,18 +164,9 @@ class ConllFile:
             text = "".join(line.text for line in block)
             body = text.rstrip("\r\n")
             yield body
-            if _has_tokens(block):
+            if _rows(block):
                 record, changes = next(copies)
                 for changed in changes:
                     lines = self._sentence(block, record | changed)
                     yield self._newline.join(["", "", *lines])
             yield text[len(body) :]
-
-
-def _has_tokens(block: Sequence[_Line]) -> bool:
-    return any(line.cells for line in block)
-
-
-def _comments(block: Sequence[_Line]) -> list[re.Match[str]]:
-    found = (_COMMENT.fullmatch(line.text) for line in block if not line.cells)
-    return [comment for comment in found if comment]

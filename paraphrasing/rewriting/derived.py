@@ -14,8 +14,8 @@ from typing import Any
 
 from ..common.headers import column_key
 from .cells import as_list
-from .offsets import whole_number
 from .spans import Annotated
+from .tags import whole_number
 
 # %% ../../nbs/rewriting/682_derived.ipynb #72ce0f85
 Recipe = Callable[[Annotated], Any]
@@ -54,7 +54,7 @@ _LISTS: list[Recipe] = [
 _COUNT_NAME = re.compile(r"len|count|size|words|chars|tokens")
 _ORIGINAL_NAME = re.compile(r"orig|source|src|seed|parent")
 _INDEX_NAME = re.compile(r"^ids?$|idx|index|indices|position")
-_BEYOND_CHANCE = 4  # different values
+_BEYOND_CHANCE = 4  # different values, or items of a list
 
 
 def find_recipe(
@@ -103,6 +103,19 @@ def _is_prose(cell: Any) -> bool:
     )
 
 
+def _is_tagged_copy(annotated: Annotated, cell: Any) -> bool:
+    untagged, tags = re.subn(r"<[^<>]+>", "", str(cell))
+    return tags > 0 and untagged.split() == annotated.text.split()
+
+
+def _has_one_each(annotated: Annotated, cell: Any) -> bool:
+    if not isinstance(cell, list):
+        return False
+    if annotated.tokens:
+        return len(cell) == len(annotated.tokens)
+    return len(cell) == len(annotated.text.split()) >= _BEYOND_CHANCE
+
+
 def is_stale(column: str, rows: Sequence[tuple[Annotated, Any]]) -> bool:
     "Whether `column`, for which there is no recipe, describes the old wording."
     name = column_key(column)
@@ -113,10 +126,8 @@ def is_stale(column: str, rows: Sequence[tuple[Annotated, Any]]) -> bool:
         return all(annotated.text in str(cell) for annotated, cell in rows)
     if name == "pos" and any(map(_is_prose, cells)):
         return False
-    if _LIST_NAME.fullmatch(name) and any(len(as_list(cell)) > 1 for cell in cells):
+    has_lists = any(isinstance(cell, list) or len(as_list(cell)) > 1 for cell in cells)
+    if _LIST_NAME.fullmatch(name) and has_lists:
         return True
-    one_each = [
-        isinstance(cell, list) and len(cell) == len(annotated.tokens)
-        for annotated, cell in rows
-    ]
-    return one_each.count(True) > one_each.count(False)
+    stale = [_has_one_each(*row) or _is_tagged_copy(*row) for row in rows]
+    return stale.count(True) > stale.count(False)

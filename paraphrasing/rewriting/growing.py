@@ -8,7 +8,7 @@ __all__ = ['ADDED', 'Changes', 'Growth', 'grown_frames', 'grown_in_memory', 'wri
 # %% ../../nbs/rewriting/688_growing.ipynb #00f0373a
 import json
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -130,7 +130,8 @@ def _grown_arrow(growth: Growth) -> Any:
 def grown_in_memory(growth: Growth, given: Any) -> Any:
     "The grown table, in the form of what was `given`."
     if growth.data.dataset is not None:
-        return type(given)(_grown_arrow(growth), split=given.split)
+        info = replace(given.info, features=None, splits=None)
+        return type(given)(_grown_arrow(growth), info=info, split=given.split)
     if hasattr(given, "iloc"):
         return _grown_pandas(growth)
     if isinstance(growth.data.form, SpacyPairs) and isinstance(given, list):

@@ -12,7 +12,8 @@ from .spans import Annotated, Misfit, Span
 
 # %% ../../nbs/rewriting/677_inline.ipynb #bc728fd6
 _OBJECT = r"""\{(?=\s*["'])(?:"(?:[^"\\]|\\.)*+"|[^{}"])*+\}"""
-_AFTER = rf"\([^()\n]+\)|{_OBJECT}|\[\s*(?:{_OBJECT}[\s,]*)+\]"
+_PARENTHESES = r"\((?:[^()\n]|\([^()\n]*\))++\)"
+_AFTER = rf"{_PARENTHESES}|{_OBJECT}|\[\s*(?:{_OBJECT}[\s,]*)+\]"
 _COLON = " : "
 _ENTITY = regex.compile(
     rf"\[(?P<value>[^\[\]\n]+)\](?P<label>{_AFTER})"

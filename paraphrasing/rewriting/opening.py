@@ -112,6 +112,12 @@ def is_dataset(table: object) -> bool:
     return hasattr(table, "to_iterable_dataset")
 
 
+def _is_streamed(table: object) -> bool:
+    if isinstance(table, dict):
+        return any(map(_is_streamed, table.values()))
+    return hasattr(table, "n_shards") and hasattr(table, "features")
+
+
 def _names(feature: Any) -> list[str]:
     match feature:
         case {"names": list(names)}:
@@ -177,7 +183,7 @@ class Data:
         with open_bytes(self.table.source) as source:
             return pq.ParquetFile(pa.BufferReader(source.read()))
 
-
+# %% ../../nbs/rewriting/687_opening.ipynb #24d34525
 @contextmanager
 def open_data(
     table: Any, headers: Headers = (), dialect: Dialect | None = None
@@ -189,7 +195,7 @@ def open_data(
         arrow = arrow.replace_schema_metadata(table.features.arrow_schema.metadata)
         yield Data(OpenTable(pl.from_arrow(arrow), headers, dialect), dataset=arrow)
         return
-    if hasattr(table, "n_shards") and hasattr(table, "features"):
+    if _is_streamed(table):
         raise InputError("A streamed dataset cannot be read twice. Load it whole.")
     with rereadable(table) if is_file(table) else nullcontext(table) as source:
         form = _own_form(source, dialect.encoding)

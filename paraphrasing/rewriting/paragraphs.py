@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 
 import regex
 from markdown_it import MarkdownIt
+from markdown_it.token import Token
 
 # %% ../../nbs/rewriting/622_paragraphs.ipynb #01b81eec
 References = dict[str, Any]  # What each `[label]: address` line defines
@@ -51,24 +52,28 @@ _EXTENSIONS = [
     r"<blockquote\b(?s:.*?)(?:</blockquote>|\Z)",
     r"^[ \t]*+(?::::|!!!|\?\?\?|\{[%:]|\{\{[<%]|\||\+-)",  # a directive; a table's row
     r"^[ \t]*+\[(?:\^[^\]\s]+\]:|\d+\] ).*(?:\n.*\S.*)*+",  # a footnote; a work cited
+    r"^\*\[[^\]]+\]:",  # an abbreviation's meaning
 ]
 
 # %% ../../nbs/rewriting/622_paragraphs.ipynb #dd5b6fa8
 _ADDRESSEE = r"\p{Lu}[\w.'’-]*+|there|all|team|everyone|folks|both|again|and|or|&"
-GREETING = (
-    r"(?i:hi|hello|hey|dear|greetings|good (?:morning|afternoon|evening|day))"
-    rf"(?:,? (?:{_ADDRESSEE})){{0,6}}"
+_HELLO = (
+    r"(?i:hi|hello|hey|(?:my )?dear|greetings|good (?:morning|afternoon|evening|day))"
 )
-_THANKS = r"(?:many |with )?thank(?:s| you)(?: again| so much| very much| in advance)?"
+GREETING = rf"{_HELLO}(?:,? (?:{_ADDRESSEE})){{0,6}}"
+_THANKS = r"(?:many |with )?thank(?:s| you)(?: again| a lot| \w+ much| in advance)?"
 _FAREWELL = (
-    rf"(?i:{_THANKS}|(?:\w+ ){{0,2}}(?:regards|wishes)|(?:all the )?best|cheers"
-    r"|(?:yours )?(?:sincerely|faithfully|truly)|take care|(?:talk|see you) soon)"
+    rf"(?i:{_THANKS}|(?:\w+ ){{0,3}}(?:regards|wishes)|(?:all the )?best|cheers"
+    r"|(?:yours )?(?:sincerely|faithfully|truly|respectfully)(?: yours)?"
+    r"|(?:with |much |lots of )?love|have a \w+ (?:day|week|weekend)"
+    r"|take care|(?:talk|see you) soon)"
 )
 _NAME_LINE = r"[-–—~]* ?(?:[*_]*\p{Lu}\S*+ *+){1,4}$"
 _SIGNATURE = r"[ \\]*+(?:\n++.*\S.*(?:\n.*\S.*)*+|\s*\Z)"
 _LETTERS = [
     r"^(?:From|To|Cc|Bcc|Date|Sent|Subject|Re):",
     rf"^(?:{GREETING}|(?i:to whom it may concern))[,:!.]?[ \\]*$",
+    rf"^{_HELLO}(?: [^\s,?!]+){{1,6}}(?<!\.)[,!]? *$",
     r"(?<=\A|\n\n)(?:\p{Lu}[\w.]*+ ?){1,3},[ \\]*$",  # a name alone
     rf"^{_FAREWELL},{_SIGNATURE}",
     rf"^(?:{_FAREWELL}[.!]?|(?:\w+ ){{0,4}}\w+,)(?=[ \\]*\n+{_NAME_LINE}){_SIGNATURE}",
@@ -89,6 +94,18 @@ def _fixed_lines(lines: list[str]) -> set[int]:
             last = bisect_right(ends, match.end() - 1)
             fixed.update(range(first, last + 1))
     return fixed
+
+# %% ../../nbs/rewriting/622_paragraphs.ipynb #964e5ce7
+_CODE_SPAN = regex.compile(r"(`++).+?\1")
+
+
+def _without_code(lines: list[str], tokens: list[Token]) -> list[str]:
+    fences = [token.map for token in tokens if token.type == "fence" and token.map]
+    fenced = {number for fence in fences for number in range(*fence)}
+    return [
+        "" if number in fenced else _CODE_SPAN.sub("`", line)
+        for number, line in enumerate(lines)
+    ]
 
 # %% ../../nbs/rewriting/622_paragraphs.ipynb #53567956
 _FRONT_MATTER = regex.compile(
@@ -129,12 +146,10 @@ def _holds_prose(containers: list[str]) -> bool:
     return containers[-1:] == ["paragraph_open"] and "blockquote_open" not in containers
 
 
-def _paragraph_lines(
-    lines: list[str], references: References
-) -> Iterator[tuple[range, str, bool]]:
+def _paragraph_lines(tokens: list[Token]) -> Iterator[tuple[range, str, bool]]:
     "Each paragraph's lines, its text on the first of them, and if it is in a list."
     containers = list[str]()
-    for token in _PARSER.parse("\n".join(lines), {"references": references}):
+    for token in tokens:
         if token.nesting > 0:
             containers.append(token.type)
         elif token.nesting < 0:
@@ -149,10 +164,11 @@ def paragraphs(document: str, markdown: bool) -> tuple[list[Paragraph], Referenc
     lines = LINE_END.split(document)
     starts = [0, *(ending.end() for ending in LINE_END.finditer(document))]
     parsed = _for_parser(lines, markdown)
-    fixed = _fixed_lines(parsed)
     references = References()
+    tokens = _PARSER.parse("\n".join(parsed), {"references": references})
+    fixed = _fixed_lines(_without_code(parsed, tokens))
     found = []
-    for numbers, first_line, in_list in _paragraph_lines(parsed, references):
+    for numbers, first_line, in_list in _paragraph_lines(tokens):
         first, last = numbers[0], numbers[-1]
         words = _TASK_BOX.sub("", first_line)
         opening = lines[first][: lines[first].rfind(words)]

@@ -19,6 +19,7 @@ from ruamel.yaml.error import YAMLError
 from ruamel.yaml.nodes import MappingNode, ScalarNode, SequenceNode
 
 from ..common.errors import InputError
+from .wrapping import Edit, edited
 
 # %% ../../nbs/rewriting/685_rasa.ipynb #77fb3cd5
 class _Example(NamedTuple):
@@ -35,7 +36,7 @@ def _field(node: Any, name: str) -> Any:
 def _intents(content: str, name: str) -> Iterator[tuple[Any, Any]]:
     "The nodes of each intent's name and of its examples."
     try:
-        documents = list(YAML().compose_all(content))
+        documents = list(YAML(typ="safe", pure=True).compose_all(content))
     except (YAMLError, RecursionError) as error:
         mark = getattr(error, "problem_mark", None)
         place = f"{name}, line {mark.line + 1}" if mark else name
@@ -75,8 +76,7 @@ def _in_string(node: Any) -> Iterator[_Example]:
 
 def _requoted(content: str, name: str) -> str:
     nodes = {node.start_mark.index: node for _, node in _intents(content, name)}
-    parts = []
-    done = 0
+    edits = []
     for start, node in sorted(nodes.items()):
         if isinstance(node, ScalarNode) and node.style != "|" and node.value:
             old = content[start : node.end_mark.index]
@@ -85,9 +85,8 @@ def _requoted(content: str, name: str) -> str:
                     f"{name}, line {node.start_mark.line + 1}: examples with an "
                     "anchor must be a block. Write them under `examples: |`."
                 )
-            parts += [content[done:start], _quoted(node.value)]
-            done = start + len(old.rstrip())
-    return "".join(parts) + content[done:]
+            edits.append(Edit(start, start + len(old.rstrip()), _quoted(node.value)))
+    return edited(content, edits)
 
 # %% ../../nbs/rewriting/685_rasa.ipynb #df3660dc
 def _copy(item: Any, text: str, flow: bool) -> str:

@@ -18,7 +18,7 @@ from paraphrasing.rewriting.annotations import (
     Place,
     Record,
     Schema,
-    cell_at,
+    cells_at,
     token_texts,
 )
 from .cells import as_list, is_empty, opened
@@ -30,7 +30,7 @@ from paraphrasing.rewriting.offsets import (
     span_fields,
 )
 from .spans import Annotated, Misfit
-from .tags import TAG, find_tagging
+from .tags import are_tags, find_tagging, has_entity
 from .tokens import Habit, aligned
 
 # %% ../../nbs/rewriting/684_recognising.ipynb #d9bff05c
@@ -88,9 +88,10 @@ def _spell_alike(text: str, tokens: str, samples: _Samples) -> bool:
 
 def _are_tagged_tokens(name: str, samples: _Samples) -> bool:
     def has_tags(record: Record) -> bool:
-        lists = [as_list(cell) for key, cell in record.items() if key != name]
-        alike = [items for items in lists if len(items) == len(as_list(record[name]))]
-        return any(all(TAG.fullmatch(str(item)) for item in items) for items in alike)
+        size = len(as_list(record[name]))
+        lists = {key: as_list(cell) for key, cell in record.items() if key != name}
+        alike = [key for key, items in lists.items() if len(items) == size]
+        return any(find_tagging(key, [lists[key]]) for key in alike)
 
     return (
         column_key(name) in ("tokens", "words")
@@ -130,8 +131,7 @@ def _tag_rows(name: str, samples: _Samples) -> list[list[Any]]:
 
 def _is_spelt_as_tags(rows: Sequence[Sequence[Any]]) -> bool:
     tags = [str(tag) for row in rows for tag in row]
-    has_entity = any(tag[:2] in ("B-", "I-", "U-", "S-") for tag in tags)
-    return has_entity and "O" in tags and all(map(TAG.fullmatch, tags))
+    return has_entity(tags) and "O" in tags and are_tags(tags)
 
 
 def _add_tags(
@@ -188,36 +188,42 @@ def _fit_elsewhere(place: Place, column: str | None, sample: Sequence[Record]) -
         texts = [
             Annotated(cell)
             for name, cell in record.items()
-            if isinstance(cell, str) and name not in (column, place)
+            if isinstance(cell, str) and name not in (column, *place)
         ]
-        return any(Counting().fits(cell_at(record, place), text) for text in texts)
+        return any(Counting().fits(cells_at(record, place), text) for text in texts)
 
     return _share(fits, sample)
+
+
+def _are_links(name: str, sample: Sequence[Record]) -> bool:
+    items = (item for record in sample for item in as_list(record[name]))
+    is_relations = column_key(name) in ("relations", "rels")
+    return is_relations and all(isinstance(item, list | tuple) for item in items)
 
 
 def _add_offsets(schema: Schema, place: Place, sample: Sequence[Record]) -> bool:
     spanned = []
     for record in sample:
         with suppress(Misfit):
-            if span_fields(cell_at(record, place)):
+            if span_fields(cells_at(record, place)):
                 spanned.append(record)
     if not spanned:
         return False
 
     def fit(counting: Counting) -> float:
         def fits(record: Record) -> bool:
-            return counting.fits(cell_at(record, place), schema.unannotated(record))
+            return counting.fits(cells_at(record, place), schema.unannotated(record))
 
         return _share(fits, spanned)
 
     counting = max(_countings(schema), key=fit)
-    is_named = isinstance(place, str) and _SPAN_NAME.search(column_key(place))
+    is_named = len(place) == 1 and _SPAN_NAME.search(column_key(place[0]))
     if _fit_elsewhere(place, schema.text, spanned) > max(fit(counting), _MOST):
         return False
-    if is_named or fit(counting) >= _MOST:
+    if (is_named or fit(counting) >= _MOST) and not _are_links(place[0], spanned):
         schema.offsets[place] = counting
     else:
-        schema.astray += [place] if isinstance(place, str) else place
+        schema.astray += place
     return place in schema.offsets
 
 # %% ../../nbs/rewriting/684_recognising.ipynb #c2daf05b
@@ -238,7 +244,8 @@ def _add_derived(schema: Schema, name: str, samples: _Samples) -> None:
     rows = _rows(schema, name, samples)
     if not rows:
         return
-    if _is_marked_copy(rows) and schema.marked is None:
+    is_marked = _is_marked_copy(rows)
+    if is_marked and schema.marked is None:
         schema.marked = name
     elif recipe := find_recipe(name, rows):
         schema.recipes[name] = recipe
@@ -246,15 +253,15 @@ def _add_derived(schema: Schema, name: str, samples: _Samples) -> None:
         schema.recipes[name] = lambda annotated: annotated.text
     elif _is_repeated(rows):
         schema.repeated.append(name)
-    elif is_stale(name, rows):
+    elif is_marked or is_stale(name, rows):
         schema.stale.append(name)
 
 # %% ../../nbs/rewriting/684_recognising.ipynb #e3870c5b
-_NOT_ENTITIES = re.compile(r"sents|sentences|tokens|(token|word)?offset(s|mapping)")
+_NOT_ENTITIES = re.compile(r"sents|sentences|tokens|pos|(token|word)?offset(s|mapping)")
 
 
 def _could_be_spans(schema: Schema, name: str, samples: _Samples) -> bool:
-    "Whether the column `name` is anything but the places of all tokens or sentences."
+    "Whether the column `name` is not about every token or sentence."
     if _NOT_ENTITIES.fullmatch(column_key(name)):
         return False
     is_about_tokens = re.search("token|word", column_key(name))
@@ -274,11 +281,10 @@ def recognise(
         if _add_tags(schema, name, samples, class_names.get(name, ())):
             rest.remove(name)
     unknown = [name for name in rest if _could_be_spans(schema, name, samples)]
-    places: list[Place] = [*unknown, *offset_keys(unknown)]
-    for place in places:
-        columns = [place] if isinstance(place, str) else place
-        if _add_offsets(schema, place, samples[columns[0]]):
-            rest = [name for name in rest if name not in columns]
+    places: list[Place] = [(name,) for name in unknown]
+    for place in [*places, *offset_keys(unknown)]:
+        if _add_offsets(schema, place, samples[place[0]]):
+            rest = [name for name in rest if name not in place]
     if not schema.tokens and not schema.offsets:
         cells = (str(record[column]) for record in samples.get(column, ()))
         if any(parse_inline(cell).spans for cell in cells):

@@ -89,13 +89,19 @@ _DETERMINERS = {"a", "an", "the", "my", "your", "his", "her", "its", "our", "the
 _NEARBY = 60  # characters: enough for a few words
 
 
-def _cue(text: str, span: Span) -> str:
+def _around(text: str, span: Span) -> tuple[list[str], list[str]]:
+    "The words before `span` and after it, nearest first."
     before = words(text[max(0, span.start - _NEARBY) : span.start])
-    return next((word for word in reversed(before) if word not in _DETERMINERS), "")
+    return before[::-1], words(text[span.end : span.end + _NEARBY])
+
+
+def _cue(text: str, span: Span) -> str:
+    before, _ = _around(text, span)
+    return next((word for word in before if word not in _DETERMINERS), "")
 
 
 def _neighbours(text: str, span: Span) -> set[tuple[str, str]]:
-    after = words(text[span.end : span.end + _NEARBY])
+    _, after = _around(text, span)
     both = [("before", _cue(text, span)), *(("after", word) for word in after[:1])]
     return {(side, word) for side, word in both if word}
 
@@ -137,11 +143,8 @@ _CONTEXT = 3  # words on each side
 _EDGE = "."  # stands for the start or the end of the text
 
 
-def _context(text: str, span: Span) -> tuple[list[str], list[str]]:
-    "The words before `span` and after it, nearest first."
-    before = words(text[max(0, span.start - _NEARBY) : span.start])
-    after = words(text[span.end : span.end + _NEARBY])
-    return [*reversed(before), _EDGE][:_CONTEXT], [*after, _EDGE][:_CONTEXT]
+def _context(text: str, span: Span) -> list[list[str]]:
+    return [[*side, _EDGE][:_CONTEXT] for side in _around(text, span)]
 
 
 def _likeness(old: Sequence[list[str]], new: Sequence[list[str]]) -> int:
@@ -166,9 +169,8 @@ def _check_roles(old: str, new: str, places: dict[Span, Span]) -> None:
         context = _context(new, place)
         likeness = {other: _likeness(contexts[other], context) for other in places}
         best = max(likeness.values())
-        if phrase.label not in {
-            other.label for other in places if likeness[other] == best
-        }:
+        likest = {other.label for other in places if likeness[other] == best}
+        if phrase.label not in likest:
             raise Misfit
 
 # %% ../../nbs/rewriting/676_spans.ipynb #17e7439d

@@ -16,6 +16,7 @@ import polars as pl
 from ..common.errors import InputError, counted, note
 from paraphrasing.common.tables import (
     LINE,
+    OpenTable,
     find_column,
     is_headerless,
     refuse_columns,
@@ -23,18 +24,19 @@ from paraphrasing.common.tables import (
 )
 from ..common.text import fold
 from ..common.writing import check_writable
-from .annotations import Record
+from .annotations import Record, Schema
 from .growing import ADDED
 from .opening import Data
 from .recognising import recognise
 from .spans import Annotated, Misfit
 
 # %% ../../nbs/rewriting/689_survey.ipynb #b62d1005
-def _text_column(chunk: pl.DataFrame, name: str, table: str) -> str:
-    in_its_place = (
-        find_column(chunk, "text", "tokens", "words") if name == "text" else None
-    )
-    return in_its_place or require_column(chunk, name, table)
+def _chosen_in(chunk: pl.DataFrame, chosen: list[str], table: str) -> list[str]:
+    "The `chosen` columns, as `chunk` spells them."
+    text, *labels = chosen
+    if text == "text":
+        text = find_column(chunk, "text", "tokens", "words") or text
+    return [require_column(chunk, name, table) for name in (text, *labels)]
 
 
 def _check_text(column: pl.Series) -> None:
@@ -52,6 +54,59 @@ def _has_content(column: pl.Series) -> bool:
         return (column != "").any()
     return column.is_not_null().any()
 
+# %% ../../nbs/rewriting/689_survey.ipynb #0cd1a7a3
+class _Columns:
+    "The columns of `table`, checked, and that `out` can hold them."
+
+    def __init__(self, table: OpenTable, chosen: list[str], out: Path | None) -> None:
+        self.table = table
+        self.chosen: list[str] = []  # As the table spells them
+        self._filled: dict[str, bool] = {}  # Whether each column has any content
+        self._headerless = False
+        for chunk in table.chunks():
+            self.chosen = self.chosen or _chosen_in(chunk, chosen, table.name)
+            self._look_at(chunk, out)
+        if not self.chosen:
+            raise InputError(f"{table.name} has no rows.")
+        if len(set(self.chosen)) < len(chosen):
+            raise InputError("--column and --label must be different columns.")
+        if out:
+            check_writable(pl.DataFrame(), out, table.header[: len(self.names)])
+
+    def _look_at(self, chunk: pl.DataFrame, out: Path | None) -> None:
+        refuse_columns(chunk, sorted(ADDED), self.table.name)
+        if out:
+            check_writable(chunk, out)
+        if self.chosen[0] in chunk:
+            _check_text(chunk[self.chosen[0]])
+        self._headerless = is_headerless(chunk)
+        for column in chunk.drop(LINE).iter_columns():
+            filled_before = self._filled.get(column.name, False)
+            self._filled[column.name] = filled_before or _has_content(column)
+
+    @property
+    def names(self) -> list[str]:
+        "The columns, less any at the end that have neither a name nor content."
+        names = list(self._filled)
+        for written in reversed(self.table.header):
+            is_named = written.strip() and not self._headerless
+            if is_named or self._filled[names[-1]] or names[-1] in self.chosen:
+                break
+            names.pop()
+        return names
+
+# %% ../../nbs/rewriting/689_survey.ipynb #92c48a79
+def _tell_of_columns(schema: Schema, column: str) -> None:
+    others = [name for name in schema.rewritten if name != column]
+    fates = {
+        "Made again for each new text": others,
+        "Left empty in new rows, as true only of the old text": schema.stale,
+        "Copied as they are, since they are no offsets into the text": schema.astray,
+    }
+    for fate, names in fates.items():
+        if names:
+            note(f"{fate}: {', '.join(map(repr, names))}.")
+
 # %% ../../nbs/rewriting/689_survey.ipynb #89b76b1e
 class Row(NamedTuple):
     record: Record
@@ -64,11 +119,10 @@ class Survey:
 
     def __init__(self, data: Data, chosen: list[str], out: Path | None) -> None:
         self.data = data
-        self.table = data.table
-        self.columns: list[str] = []  # Of the texts, and perhaps of the classes
-        self._filled: dict[str, bool] = {}  # Whether each column has any content
-        self._headerless = False
-        self._check(chosen, None if out is None or data.keeps_form(out) else out)
+        table_out = None if out is None or data.keeps_form(out) else out
+        columns = _Columns(data.table, chosen, table_out)
+        self.names = columns.names  # Of the columns to copy
+        self.columns = columns.chosen  # Of the texts, and perhaps of the classes
         self.schema = recognise(data.records(), self.columns[0], data.class_names())
         self.sizes = Counter[str]()  # Of the classes
         self.seen = set[int]()
@@ -83,48 +137,10 @@ class Survey:
             self.has_spans = self.has_spans or bool(row.annotated.spans)
         if len(self.misfits) == self.sizes.total():
             raise InputError(
-                f"{self.table.name}: in no row do the annotations fit the text of "
+                f"{data.table.name}: in no row do the annotations fit the text of "
                 f"{self.columns[0]!r}. Mend them, choose another --column or, if they "
                 "are not annotations, rename their column."
             )
-
-    def _check(self, chosen: list[str], out: Path | None) -> None:
-        name = self.table.name
-        for chunk in self.table.chunks():
-            if not self.columns:
-                self.columns = [_text_column(chunk, chosen[0], name)]
-                self.columns += [
-                    require_column(chunk, label, name) for label in chosen[1:]
-                ]
-            self._note_columns(chunk)
-            if out:
-                check_writable(chunk, out)
-            if self.columns[0] in chunk:
-                _check_text(chunk[self.columns[0]])
-        if not self.columns:
-            raise InputError(f"{name} has no rows.")
-        if len(set(self.columns)) < len(chosen):
-            raise InputError("--column and --label must be different columns.")
-        if out:
-            check_writable(pl.DataFrame(), out, self.table.header[: len(self.names)])
-
-    def _note_columns(self, chunk: pl.DataFrame) -> None:
-        refuse_columns(chunk, sorted(ADDED), self.table.name)
-        self._headerless = is_headerless(chunk)
-        for column in chunk.drop(LINE).iter_columns():
-            filled_before = self._filled.get(column.name, False)
-            self._filled[column.name] = filled_before or _has_content(column)
-
-    @property
-    def names(self) -> list[str]:
-        "The columns, less any at the end that have neither a name nor content."
-        names = list(self._filled)
-        for written in reversed(self.table.header):
-            is_named = written.strip() and not self._headerless
-            if is_named or self._filled[names[-1]] or names[-1] in self.columns:
-                break
-            names.pop()
-        return names
 
     def rows(self) -> Iterator[Row]:
         "Each row, with its text and its class."
@@ -138,17 +154,7 @@ class Survey:
 
     def tell(self) -> None:
         "Say which other columns will change, and which rows get no copies."
-        others = [name for name in self.schema.rewritten if name != self.columns[0]]
-        if others:
-            note(f"Made again for each new text: {', '.join(map(repr, others))}.")
-        if self.schema.stale:
-            names = ", ".join(map(repr, self.schema.stale))
-            note(f"Left empty in new rows, as true only of the old text: {names}.")
-        if self.schema.astray:
-            names = ", ".join(map(repr, self.schema.astray))
-            note(
-                f"Copied as they are, since they are no offsets into the text: {names}."
-            )
+        _tell_of_columns(self.schema, self.columns[0])
         if self.misfits:
             note(
                 f"No copies of {counted(len(self.misfits), 'row')} whose annotations "

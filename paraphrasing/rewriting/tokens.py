@@ -18,7 +18,7 @@ from .spans import Annotated, Misfit, Move, Span
 
 # %% ../../nbs/rewriting/678_tokens.ipynb #4b22e2ae
 _CLITIC = r"(?i:n['’]t|['’](?:s|m|d|re|ve|ll))"
-_CLOSING = regex.compile(rf"[.,;:!?%)\]]+|{_CLITIC}")
+_CLOSING = regex.compile(rf"(?![:;]\))[.,;:!?%)\]]+|{_CLITIC}")  # but not :)
 _OPENING = regex.compile(r"[(\[$€£]")
 _UNSPACED_PAIR = regex.compile(rf"[{UNSPACED}]{{2}}")
 
@@ -102,10 +102,21 @@ def _edges(spans: Iterable[Span]) -> set[int]:
     return {position for span in spans for position in (span.start, span.end)}
 
 
+def _inside_old_tokens(move: Move) -> set[int]:
+    "The positions in the new text that are within a token of the old."
+    old = set(map(move.old.at, move.old.tokens))
+    inside = set[int]()
+    for word in regex.finditer(r"\S+", move.new.text):
+        token = word[0] if word[0] in old else word[0].rstrip(".,;:!?")
+        if token in old:
+            inside.update(range(word.start() + 1, word.start() + len(token)))
+    return inside
+
+
 def new_tokens(move: Move, habit: Habit) -> list[Span]:
     "The tokens of the new text of `move`."
     text = move.new.text
-    cuts = habit.cuts(text)
+    cuts = habit.cuts(text) - _inside_old_tokens(move)
     old_cuts = _edges(move.old.tokens)
     for phrase, place in move.places.items():
         cuts -= set(range(place.start + 1, place.end))

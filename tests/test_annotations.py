@@ -475,7 +475,8 @@ def test_data_frames(frame):
 
 
 def test_a_lazy_frame_is_collected():
-    assert augment(pl.LazyFrame({"text": ["Go."]}), model=always("Leave."))["text"].to_list() == ["Go.", "Leave."]
+    grown = augment(pl.LazyFrame({"text": ["Go."]}), model=always("Leave."), quiet=True)
+    assert grown["text"].to_list() == ["Go.", "Leave."]
 
 
 def test_spacy_pairs_in_a_list():

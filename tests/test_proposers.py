@@ -224,6 +224,16 @@ def test_what_check_drops_cannot_be_read_back(tmp_path):
         assert read_pairs(check(layout, drop=True))["target"].to_list() == [FAR[0]]
 
 
+@pytest.mark.parametrize("candidates", [[WRONG, FAR[0]], [WRONG]])
+def test_check_keeps_the_metadata_of_parquet(tmp_path, candidates):
+    frame = pd.DataFrame({"source": SOURCE, "references": [candidates], "by": pd.Categorical(["a"])}, index=[7])
+    frame.to_parquet(tmp_path / "in.parquet", index=True)
+    check(tmp_path / "in.parquet", tmp_path / "out.parquet", drop=True)
+    checked = pd.read_parquet(tmp_path / "out.parquet")
+    assert checked["references"].to_dict() == dict.fromkeys([7] * len(candidates[1:]), FAR[0])
+    assert checked["by"].dtype == "category"
+
+
 def test_check_gives_pandas_its_own_types_and_index():
     frame = pd.DataFrame({"source": SOURCE, "target": [WRONG, FAR[0]], "by": pd.Categorical(["a", "b"])}, index=[5, 9])
     checked = check(frame, drop=True)

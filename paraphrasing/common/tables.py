@@ -182,6 +182,14 @@ class OpenTable:
             raise InputError(f"{self.name} has no rows.")
         return pl.concat(chunks)
 
+    def parquet(self) -> Any:
+        "A Parquet table as PyArrow opens it, with the metadata that Polars drops."
+        import pyarrow as pa
+        import pyarrow.parquet as pq
+
+        with open_bytes(self.source) as stream:
+            return pq.ParquetFile(pa.BufferReader(stream.read()))
+
 
 @contextmanager
 def open_table(

@@ -85,7 +85,8 @@ def _copier(
     def work(items: list[tuple[str, list[str]]]) -> list[list[str]]:
         sources = [Source(text, keep) if keep else text for text, keep in items]
         shortfall.inputs = job.done  # a resumed job does not begin at the first row
-        return paraphraser(sources, asked, quiet=True, shortfall=shortfall, **options)
+        counting = {"quiet": True, "shortfall": shortfall}
+        return paraphraser(sources, asked, **(options | counting))
 
     def copies(rows: list[Row]) -> list[list[_Copy]]:
         found = job.map(work, [_item(row.annotated or Annotated("")) for row in rows])

@@ -157,6 +157,20 @@ def _write_records(
         stream.write(f"{text}\n".encode())
 
 
+def _write_parquet(
+    table: OpenTable, checked: pl.DataFrame, new: list[str], stream: Any
+) -> None:
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    original = table.parquet().read().take(checked[LINE].to_numpy() - 1)
+    columns = {
+        name: checked[name].to_arrow() if name in new else original[name]
+        for name in checked.drop(LINE).columns
+    }
+    pq.write_table(pa.table(columns, metadata=original.schema.metadata), stream)
+
+
 def _header(table: OpenTable, names: list[str], columns: list[str]) -> list[str]:
     "The names of `columns` as `table` wrote them, even if empty or repeated."
     written = dict(zip(names, table.header, strict=False))
@@ -246,6 +260,8 @@ def check(
             return checked.drop(LINE)
         if table.format == "json" and kind(path) == ".jsonl":
             _write_records(table, checked, new, stream)
+        elif table.format == "parquet" and kind(path) == ".parquet":
+            _write_parquet(table, checked, new, stream)
         else:
             inert = table.format != "cells"
             write_frames([checked.drop(LINE)], header, stream, kind(path), inert)

@@ -166,22 +166,15 @@ class Data:
 
     def arrow(self) -> Any:
         "The whole table with its metadata, if it `is_arrow`."
-        return self.dataset if self.dataset is not None else self._parquet().read()
+        return self.dataset if self.dataset is not None else self.table.parquet().read()
 
     def class_names(self) -> dict[str, list[str]]:
         "The names of the classes, for each column that has any."
         if self.dataset is not None:
             return _class_names(self.dataset.schema.metadata)
         if self.table.format == "parquet":
-            return _class_names(self._parquet().schema_arrow.metadata)
+            return _class_names(self.table.parquet().schema_arrow.metadata)
         return {}
-
-    def _parquet(self) -> Any:
-        import pyarrow as pa
-        import pyarrow.parquet as pq
-
-        with open_bytes(self.table.source) as source:
-            return pq.ParquetFile(pa.BufferReader(source.read()))
 
 # %% ../../nbs/rewriting/687_opening.ipynb #24d34525
 @contextmanager

@@ -21,6 +21,7 @@ from ..generation.lexicon import USUAL, Lexicon
 from ..generation.presets import PRESETS, Preset
 from ..rewriting.screening import check_guards
 from ..training.loop import seeded
+from ..training.runs import LIMITS
 
 # %% ../../nbs/api/705_starting.ipynb #f6bc6c17
 Options = dict[str, Any]
@@ -36,6 +37,8 @@ _DEFAULTS: Options = {
 def resolve(given: Options, recalled: Options) -> Options:
     "Every option's value, where `None` in `given` means that it was left out."
     options = dict.fromkeys(given) | _DEFAULTS | recalled
+    if any(given.get(name) is not None for name in LIMITS):
+        options |= dict.fromkeys(LIMITS)  # a new budget replaces all of the old
     options |= {name: value for name, value in given.items() if value is not None}
     check_choice("--preset", options["preset"], PRESETS)
     check_range("--evaluations", options["evaluations"], 1, 1000)

@@ -58,7 +58,7 @@ def save_tensors(
     write_file(path, safetensors.torch.save(on_cpu, metadata))
 
 # %% ../../nbs/generation/160_checkpoints.ipynb #586a23c5
-FORMAT_VERSION = 3
+FORMAT_VERSION = 4
 SHIPPED = Path(str(files("paraphrasing") / "models"))  # the critic too
 FILES = ("config.json", "model.safetensors", "tokenizer.json", "lexicon.json")
 
@@ -86,8 +86,8 @@ def _read_config(folder: Path) -> tuple[Preset, str | None]:
         raise InputError(
             f"{folder} has the newer checkpoint format {version}. Upgrade paraphrasing."
         )
-    values = config["preset"] if version >= 3 else migrated_preset(config["preset"])
-    return Preset.from_json(values), config["language"]
+    preset = Preset.from_json(migrated_preset(config["preset"], version))
+    return preset, config["language"]
 
 
 def _read_tokenizer(folder: Path, preset: Preset) -> Tokenizer:

@@ -35,20 +35,25 @@ def _migrated_settings(stored: dict[str, Any]) -> dict[str, Any]:
     return settings
 
 
-def migrated_preset(stored: dict[str, Any]) -> dict[str, Any]:
-    "The values of a preset of format 1 or 2, in format 3."
-    preset = _migrated_settings(stored)
-    preset.update(draws=24, strictness=0.65)
-    if preset["model"] == "pretrained":
-        preset["sizes"] = preset["sizes"] | {"revision": None}
+def migrated_preset(stored: dict[str, Any], version: int) -> dict[str, Any]:
+    "The values of a preset of format `version`, in today's format."
+    preset = dict(stored)
+    if version < 3:
+        preset = _migrated_settings(preset)
+        preset.update(draws=24, strictness=0.65)
+        if preset["model"] == "pretrained":
+            preset["sizes"] = preset["sizes"] | {"revision": None}
+    if version < 4:
+        preset.update(ramp=0, beta=1.0, averaging=0.0)
     return preset
 
 # %% ../../nbs/generation/155_migration.ipynb #968d05d1
-def migrated_options(stored: dict[str, Any]) -> dict[str, Any]:
-    "The options of a run of format 1 or 2, in format 3."
+def migrated_options(stored: dict[str, Any], version: int) -> dict[str, Any]:
+    "The options of a run of format `version`, in today's format."
     options = dict(stored)
-    options["settings"] = _migrated_settings(stored["settings"])
-    options["preset values"] = migrated_preset(stored["preset values"])
-    if stored.get("init") == "default":
-        options["starts from"] = "fast"
+    options["preset values"] = migrated_preset(stored["preset values"], version)
+    if version < 3:
+        options["settings"] = _migrated_settings(stored["settings"])
+        if stored.get("init") == "default":
+            options["starts from"] = "fast"
     return options

@@ -7,6 +7,7 @@ __all__ = ['MIN_ACTIVE_VARIANCE', 'Gaussian', 'kl', 'drop_words', 'Objective', '
            'sum_by_sentence', 'sentence_nll']
 
 # %% ../../nbs/generation/100_objective.ipynb #139f48a5
+import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -54,35 +55,46 @@ def drop_words(
     return ids.masked_fill(dropped, unknown)
 
 # %% ../../nbs/generation/100_objective.ipynb #148b927e
+_RAMP_STEEPNESS = 3.5  # The co-author's middle step, 3,500, over its scale, 1,000
+
+
 @dataclass(frozen=True)
 class Objective:
     "Equation 1 as a loss. The defaults give it unchanged."
 
-    anneal: float = 0.0  # Share of the run over which the KL weight rises to 1
+    anneal: float = 0.0  # Share of the run over which the KL weight rises
     free_bits: float = 0.0  # Nats a sentence that cost nothing, over all dimensions
     word_dropout: float = 0.0  # Chance that a previous word is hidden from the decoder
+    ramp: int = 0  # The step at which an S-shaped rise is half done; 0 for none
+    beta: float = 1.0  # The KL weight, once it has risen
 
     def __post_init__(self) -> None:
         check_range("anneal", self.anneal, 0, 1)
         check_range("free_bits", self.free_bits, 0)
         check_range("word_dropout", self.word_dropout, 0, 1)
+        check_range("ramp", self.ramp, 0)
+        check_range("beta", self.beta, 0)
 
-    def kl_weight(self, progress: float) -> float:
-        "The weight of the KL term when `progress` (0 to 1) of the run is done."
-        if not self.anneal:
-            return 1.0
-        return min(1.0, progress / self.anneal)
+    def kl_weight(self, progress: float, step: float = math.inf) -> float:
+        "The weight of the KL term at `step`, with `progress` (0 to 1) of the run done."
+        weight = self.beta
+        if self.anneal:
+            weight *= min(1.0, progress / self.anneal)
+        if self.ramp:
+            weight *= (1 + math.tanh(_RAMP_STEEPNESS * (step / self.ramp - 1))) / 2
+        return weight
 
     def __call__(
         self,
         nll: Tensor,  # [batch]
         divergence: Tensor,  # The KL, [batch, latent]
         progress: float = 1.0,  # Share of the run that is done
+        step: float = math.inf,  # Steps taken so far
     ) -> Tensor:
         "The mean loss of a sentence."
         dimensions = max(1, divergence.shape[1])  # a model may have no latent
         charged = divergence.mean(0).clamp(min=self.free_bits / dimensions).sum()
-        return nll.mean() + self.kl_weight(progress) * charged
+        return nll.mean() + self.kl_weight(progress, step) * charged
 
 # %% ../../nbs/generation/100_objective.ipynb #0e47aa04
 MIN_ACTIVE_VARIANCE = 0.01  # The usual threshold, a hundredth of the prior's variance

@@ -75,6 +75,9 @@ class Preset:
     critic: str = ""  # "english" or a folder; if empty, consensus ranks
     draws: int = 24  # For a sentence of usual length, when a critic chooses
     strictness: float = 0.65  # The least score from the critic that passes
+    ramp: int = 0
+    beta: float = 1.0
+    averaging: float = 0.0  # Keep the mean weights of about this last share of steps
 
     def __post_init__(self) -> None:
         check_choice("tokenizer", self.tokenizer, [*TOKENIZERS, "backbone"])
@@ -85,7 +88,8 @@ class Preset:
         check_range("draws", self.draws, 1, 500)
         check_range("dev_items", self.dev_items, 1)
         check_range("learning_rate", self.learning_rate, 0)
-        self.objective()  # which checks its own three
+        check_range("averaging", self.averaging, 0, 1)
+        self.objective()  # which checks its own settings
 
     @classmethod
     def from_json(cls, values: dict[str, Any]) -> "Preset":
@@ -93,7 +97,9 @@ class Preset:
         return replace(cls(**values), guards=tuple(values["guards"]))
 
     def objective(self) -> Objective:
-        return Objective(self.anneal, self.free_bits, self.word_dropout)
+        return Objective(
+            self.anneal, self.free_bits, self.word_dropout, self.ramp, self.beta
+        )
 
     def override(self, settings: Mapping[str, Any]) -> "Preset":
         "This preset with `settings` applied, and with every size spelt out."
@@ -130,6 +136,7 @@ _PAPER = Preset(
     batch_size=32,
     learning_rate=1e-3,
     dev_items=200,
+    averaging=0.1,
 )
 _SHARED = replace(_PAPER, sizes={"shared": True})
 _PLAIN = replace(_PAPER, model="seq2seq", word_dropout=0.0, free_bits=0.0)

@@ -4,8 +4,8 @@
 
 # %% auto #0
 __all__ = ['DEFAULT_EPOCHS', 'MIN_DEFAULT_STEPS', 'WARM_UP_STEPS', 'WARM_UP_SHARE', 'DECAY_SHARE', 'MIN_CPU_BF16_PARAMETERS',
-           'MIN_INT8_WEIGHTS', 'MAX_NORM', 'MAX_FAILURES', 'LOWER_THE_RATE', 'Budget', 'learning_rate_share',
-           'pick_device', 'pick_precision', 'seeded', 'Diverged', 'Learner', 'Trainer']
+           'MIN_INT8_WEIGHTS', 'MAX_NORM', 'MAX_FAILURES', 'LOWER_THE_RATE', 'REWARM_STEPS', 'Budget',
+           'learning_rate_share', 'pick_device', 'pick_precision', 'seeded', 'Diverged', 'Learner', 'Trainer']
 
 # %% ../../nbs/training/310_loop.ipynb #335c6b35
 import math
@@ -26,6 +26,7 @@ from ..generation.checkpoints import set_weights, weights
 from ..generation.encoders import Tokens, send
 from ..generation.model import Model
 from ..generation.presets import Preset
+from .averaging import Average
 from .distributed import rank, shared_terms
 
 # %% ../../nbs/training/310_loop.ipynb #0f107e30
@@ -42,17 +43,19 @@ class Budget:
     epochs: float | None = None
     steps: int | None = None
     minutes: float | None = None
+    patience: float | None = None  # Epochs to go on for without a lower dev loss
 
     def __post_init__(self) -> None:
         check_range("--epochs", self.epochs, 0.001, 10**9)
         check_range("--steps", self.steps, 1, 10**9)
         check_range("--minutes", self.minutes, 0.001, 10**9)
+        check_range("--patience", self.patience, 0.001, 10**9)
 
     def step_limit(
         self,
         per_epoch: int,  # Steps in an epoch
     ) -> float:
-        "The most steps allowed; infinite if only time is limited."
+        "The most steps allowed; infinite if only time or patience is limited."
         if self == Budget():
             return max(DEFAULT_EPOCHS * per_epoch, MIN_DEFAULT_STEPS)
         by_epochs = math.ceil(self.epochs * per_epoch) if self.epochs else math.inf
@@ -99,7 +102,7 @@ def pick_device(
     return torch.device(usable[0] if name == "auto" else name)
 
 # %% ../../nbs/training/310_loop.ipynb #b90060eb
-MIN_CPU_BF16_PARAMETERS = 10_000_000  # Narrower layers spend their time on casts
+MIN_CPU_BF16_PARAMETERS = 1_000_000  # Narrower layers spend their time on casts
 
 
 def _bf16_pays(model: nn.Module) -> bool:
@@ -196,6 +199,9 @@ def _nested(tensors: dict[str, Tensor]) -> dict[str, dict[str, Tensor]]:
     return parts
 
 # %% ../../nbs/training/310_loop.ipynb #de0d1f13
+REWARM_STEPS = 20  # For an optimiser that starts afresh on trained weights
+
+
 class Learner:
     "A network, its optimiser, and how far they have come."
 
@@ -205,6 +211,7 @@ class Learner:
         learning_rate: float,  # At its peak
         seed: int = 0,  # Of every step's randomness
         precision: str = "auto",  # Or "int8", "bf16" or "fp32"
+        averaging: float = 0.0,  # The share of the steps that `average` remembers
     ) -> None:
         self.precision = pick_precision(model, precision)
         in_eight_bits = self.precision == "int8"
@@ -216,11 +223,13 @@ class Learner:
         self.learning_rate = learning_rate
         self.seed = seed
         self.steps = 0
+        self.first_step = 0  # of the optimiser: a later one, in a run that is extended
         self.failures = 0  # the latest steps, in a row, that had to be skipped
         self.parameters = [each for each in model.parameters() if each.requires_grad]
         self.optimiser = torch.optim.Adam(
             self.parameters, betas=(0.9, 0.98), fused=True
         )
+        self.average = Average(self.parameters, averaging)
         self.pending = list[Tensor]()
 
     def descend(
@@ -233,6 +242,8 @@ class Learner:
             self.network.train()
         device = self.parameters[0].device
         share = learning_rate_share(self.steps, spent)
+        if self.first_step:
+            share *= min(1.0, (self.steps - self.first_step + 1) / REWARM_STEPS)
         self.optimiser.param_groups[0]["lr"] = self.learning_rate * share
         self.optimiser.zero_grad()
         with (
@@ -243,6 +254,7 @@ class Learner:
             loss, *others = measure()
         loss.backward()
         norm = _update(self.optimiser, self.parameters, loss)
+        self.average.update(self.steps)
         self.pending.append(torch.stack([loss, *others, norm]).detach())
         self.steps += 1
 
@@ -265,14 +277,29 @@ class Learner:
     def tensors(self) -> dict[str, Tensor]:
         "Everything the next step depends on."
         moments = self.optimiser.state_dict()["state"]  # by each parameter's number
-        loop = {"counts": torch.tensor([self.steps, self.failures])}
-        return _flat({"model": weights(self.network), **moments, "loop": loop})
+        loop = {
+            "counts": torch.tensor([self.steps, self.failures]),
+            "first_step": torch.tensor(self.first_step),
+        }
+        means = {str(number): mean for number, mean in enumerate(self.average.means)}
+        model = weights(self.network)
+        return _flat({"model": model, "average": means, "loop": loop, **moments})
+
+    def go_on_from(self, tensors: dict[str, Tensor], step: int) -> None:
+        "Take up the weights `tensors` at `step`, with a fresh optimiser."
+        set_weights(self.network, tensors)
+        self.average = Average(self.parameters, self.average.share)
+        self.steps = self.first_step = step
 
     def restore(self, tensors: dict[str, Tensor]) -> None:
         "Go back to the moment at which `tensors` was called."
         parts = _nested(tensors)
         set_weights(self.network, parts.pop("model"))
-        self.steps, self.failures = parts.pop("loop")["counts"].tolist()
+        for number, mean in parts.pop("average", {}).items():
+            self.average.means[int(number)].copy_(mean)
+        loop = parts.pop("loop")
+        self.steps, self.failures = loop["counts"].tolist()
+        self.first_step = int(loop.get("first_step", 0))  # format 3 has none
         moments = {int(number): part for number, part in parts.items()}
         self.optimiser.load_state_dict(self.optimiser.state_dict() | {"state": moments})
 
@@ -287,7 +314,7 @@ class Trainer(Learner):
         seed: int = 0,  # Of every step's randomness
         precision: str = "auto",  # Or "int8", "bf16" or "fp32"
     ) -> None:
-        super().__init__(model, preset.learning_rate, seed, precision)
+        super().__init__(model, preset.learning_rate, seed, precision, preset.averaging)
         self.model = model
         self.objective = preset.objective()
         self.terms = shared_terms(model)
@@ -306,7 +333,7 @@ class Trainer(Learner):
         def measure() -> list[Tensor]:
             word_dropout = self.objective.word_dropout
             nll, divergence = self.terms(source, target, word_dropout, noise)
-            loss = self.objective(nll, divergence, spent)
+            loss = self.objective(nll, divergence, spent, self.steps)
             return [loss, nll.mean(), divergence.sum(1).mean()]
 
         self.descend(measure, spent)

@@ -117,6 +117,8 @@ def _carry_out(job: _Job, overwrite: bool, resume: bool, precision: str) -> None
     checkpoint = job.checkpoint
     precision = pick_precision(checkpoint.model, precision)
     batches = _batches(checkpoint, job.pairs, job.options["seed"])
+    if resume:
+        job.run.check_budget(job.budget, batches.per_epoch)
     dev = _dev_batches(checkpoint, job.items) if job.budget.patience else None
     options = job.options | {
         "data": _fingerprint(checkpoint, job.pairs, job.items),
@@ -129,8 +131,7 @@ def _carry_out(job: _Job, overwrite: bool, resume: bool, precision: str) -> None
         if from_first(unfinished):
             _fit(job, batches, dev, precision)
         else:
-            finished = f"The run in {job.run.folder} has already finished."
-            note(f"{finished} To extend it, give a larger budget.")
+            note(f"The run in {job.run.folder} has already finished.")
 
 # %% ../../nbs/api/710_training.ipynb #6b56f7ed
 def train(

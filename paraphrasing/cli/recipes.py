@@ -36,12 +36,15 @@ def reproduce(
     seed: Seed = 0,
     jobs: Annotated[int, Option(help="Experiments to run at once.")] = 1,
     device: Device = "auto",
+    java_meteor: Annotated[
+        bool, Option("--java-meteor", help="Add the paper's own Meteor. Needs Java.")
+    ] = False,
 ) -> None:
     "Run the experiments of Gupta et al.'s Tables 4 and 5."
     from paraphrasing.recipes.paper_results import comparison
     from paraphrasing.recipes.reproduction import reproduce
 
-    results = reproduce(out, scale, quora, coco, authors, only, seed, jobs, device)
+    results = reproduce(out, scale, quora, coco, authors, only, seed, jobs, device, java_meteor)
     print(comparison(results).write_csv(separator="\t"), end="")
 
 # %% ../../nbs/cli/875_recipes.ipynb #ac0d319e

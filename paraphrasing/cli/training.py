@@ -56,6 +56,10 @@ def train(
     ] = None,
     steps: Annotated[int | None, Option(help="Stop after this many batches.")] = None,
     minutes: Annotated[float | None, Option(help="Stop after this long.")] = None,
+    patience: Annotated[
+        float | None,
+        Option(metavar="EPOCHS", help="Stop when the dev loss has not fallen for this long."),
+    ] = None,
     batch_size: Annotated[
         int | None, Option(help="Pairs a batch.  [default: the preset's]")
     ] = None,
@@ -82,7 +86,7 @@ def train(
         Option(metavar="auto|int8|bf16|fp32", help="auto takes the fastest."),
     ] = "auto",
     resume: Annotated[
-        bool, Option("--resume", help="Go on with the run in --out, with its options.")
+        bool, Option("--resume", help="Go on with the run in --out; a larger budget extends it.")
     ] = False,
     overwrite: Overwrite = False,
 ) -> None:
@@ -100,6 +104,7 @@ def train(
         epochs=epochs,
         steps=steps,
         minutes=minutes,
+        patience=patience,
         batch_size=batch_size,
         settings=changes,
         seed=seed,

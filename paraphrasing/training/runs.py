@@ -61,6 +61,12 @@ class Run:
             record["options"] = migrated_options(record["options"], version)
         return record
 
+    def log(self) -> list[dict[str, Any]]:
+        "The rows of `log.jsonl`; none if there is none."
+        path = self.folder / "log.jsonl"
+        lines = path.read_text().splitlines() if path.exists() else []
+        return [json.loads(line) for line in lines]
+
     def _write_record(self, options: dict[str, Any], finished: bool) -> None:
         record = {
             "format_version": FORMAT_VERSION,
@@ -85,6 +91,16 @@ class Run:
             raise InputError(f"{self.folder} holds a finished run. {mend}")
         if not record and any(self.folder.glob("[!.]*")):
             raise InputError(f"{self.folder} is not empty. {mend}")
+
+    def check_budget(self, budget: Budget, per_epoch: int) -> None:
+        "Refuse a new budget that the run has already spent."
+        recorded = self.record().get("options", {})
+        is_new = asdict(budget) != {name: recorded.get(name) for name in LIMITS}
+        for last in self.log()[-1:]:
+            if is_new and budget.spent(last["step"], last["seconds"], per_epoch) >= 1:
+                done = f"{last['step']:,} steps, in {last['seconds'] / 60:.1f} minutes"
+                mend = "To extend it, give a larger budget."
+                raise InputError(f"The run in {self.folder} has taken {done}. {mend}")
 
     def _check_same(self, options: dict[str, Any], recorded: dict[str, Any]) -> None:
         changed = [name for name in options if options[name] != recorded.get(name)]
@@ -137,8 +153,7 @@ def _save(run: Run, trainer: Trainer, history: History) -> None:
 
 # %% ../../nbs/training/350_runs.ipynb #9816aa4d
 def _reopen(run: Run, trainer: Trainer) -> History:
-    lines = (run.folder / "log.jsonl").read_text().splitlines()
-    log = [json.loads(line) for line in lines]
+    log = run.log()
     best = safetensors.torch.load_file(run.folder / "model.safetensors")
     trainer.go_on_from(best, log[-1]["step"])
     note(f"Going on from step {trainer.steps:,}.")
@@ -147,8 +162,7 @@ def _reopen(run: Run, trainer: Trainer) -> History:
 
 def _restore(run: Run, trainer: Trainer) -> History:
     if not run.state.exists():
-        has_log = (run.folder / "log.jsonl").exists()
-        return _reopen(run, trainer) if has_log else History()
+        return _reopen(run, trainer) if run.log() else History()
     try:
         with safetensors.safe_open(run.state, "pt") as saved:
             names = saved.keys()
@@ -275,8 +289,6 @@ def fit(
     started = time.monotonic() - history.seconds
     next_save = 0.0
     spent = budget.spent(trainer.steps, history.seconds, batches.per_epoch)
-    if spent >= 1 and trainer.first_step == trainer.steps:
-        return note("That budget is already spent. To extend the run, give a larger one.")
     calendar = _Calendar(judge, evaluations, spent, trainer.steps)
     first_tick = int(spent * _TICKS)
     is_first = rank() == 0

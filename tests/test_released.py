@@ -7,7 +7,8 @@ from pathlib import Path
 import pytest
 
 from paraphrasing import Mined, Paraphraser, lookup, train
-from paraphrasing.generation.checkpoints import weights
+from paraphrasing.generation.checkpoints import FORMAT_VERSION, weights
+from paraphrasing.training.curves import read_log
 from paraphrasing.training.loop import Trainer
 
 RELEASED = Path(__file__).with_name("released")
@@ -44,11 +45,26 @@ def test_an_english_checkpoint_of_format_2_gets_a_critic_for_its_word_lists():
     assert found and all(text.endswith("grow rice?") and 0.5 < score <= 1 for text, score in found)
 
 
+def test_a_finished_run_of_format_3_opens_and_is_extended(tmp_path):
+    preset = Paraphraser.load(RELEASED / "run-3-finished", "cpu").checkpoint.preset
+    assert (preset.ramp, preset.beta, preset.averaging) == (0, 1, 0)
+    run = shutil.copytree(RELEASED / "run-3-finished", tmp_path / "run")
+    train("sample", run, dev=False, steps=50, resume=True)
+    assert read_log(run)["step"][-1] == 50
+
+
+def test_an_unfinished_run_of_format_3_resumes(capsys, tmp_path):
+    run = shutil.copytree(RELEASED / "run-3-unfinished", tmp_path / "run")
+    train("sample", run, dev=False, resume=True)
+    assert "Resuming from step 20" in capsys.readouterr().err
+    assert read_log(run)["step"][-1] == 40
+
+
 def test_an_unfinished_run_of_format_2_resumes(capsys, tmp_path):
     run = shutil.copytree(RELEASED / "run-2-unfinished", tmp_path / "run")
     train("sample", run, dev=False, resume=True)
     assert "Resuming from step 200" in capsys.readouterr().err
-    assert json.loads((run / "config.json").read_bytes())["format_version"] == 3
+    assert json.loads((run / "config.json").read_bytes())["format_version"] == FORMAT_VERSION
     assert json.loads((run / "log.jsonl").read_text().splitlines()[-1])["step"] == 400
     assert Paraphraser.load(run).checkpoint.preset.critic == "english"
 

@@ -1,12 +1,17 @@
 import json
 import os
+import shutil
 import subprocess
 import sys
 
+import polars as pl
 import pytest
 
-from paraphrasing import InputError, Paraphraser, train
+from paraphrasing import InputError, Paraphraser, read_pairs, train
+from paraphrasing.common.pairs import read_items
 from paraphrasing.training import distributed
+from paraphrasing.training.batches import Batches
+from paraphrasing.training.convergence import dev_terms
 from paraphrasing.training.curves import read_log
 from paraphrasing.training.runs import Run
 
@@ -38,7 +43,7 @@ def unbroken(tmp_path_factory):
     return result(folder)
 
 
-def interrupt(monkeypatch, folder, write):
+def interrupt(monkeypatch, folder, write, **options):
     """Trains until just before the given write reaches the disk."""
     left = iter(range(write))
 
@@ -48,7 +53,7 @@ def interrupt(monkeypatch, folder, write):
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(os, "fsync", fsync)
-        train("sample", folder, **TINY)
+        train("sample", folder, **TINY | options)
 
 
 def test_a_process_killed_while_it_saves_resumes(unbroken, tmp_path, cli):
@@ -106,3 +111,51 @@ def test_overwrite_leaves_other_files(tmp_path):
     (tmp_path / "notes.txt").write_text("mine")
     train("sample", tmp_path, overwrite=True, **TINY)
     assert (tmp_path / "notes.txt").read_text() == "mine"
+
+
+def test_a_finished_run_is_extended_by_a_larger_budget(tmp_path, cli):
+    train("sample", tmp_path, **TINY)
+    before = read_log(tmp_path)
+    with pytest.raises(InputError, match="has taken 24 steps.*larger budget"):
+        train("sample", tmp_path, steps=20, resume=True)
+    assert Run(tmp_path).record()["finished"]
+
+    assert "Going on from step 24" in cli("train", "sample", "--out", tmp_path, "--resume", "--steps", 60).err
+    after = read_log(tmp_path)
+    assert after.head(len(before)).rows() == before.rows()
+    assert after["step"][-1] == 60 and after["nll"].tail(5).mean() < before["nll"].tail(5).mean()
+    assert "already finished" in cli("train", "sample", "--out", tmp_path, "--resume").err
+
+
+@pytest.mark.parametrize("write", [0, 1, 3, 6])
+def test_an_extension_resumes_from_any_write(tmp_path, monkeypatch, write):
+    broken, whole = tmp_path / "broken", tmp_path / "whole"
+    train("sample", whole, **TINY)
+    shutil.copytree(whole, broken)
+    train("sample", whole, steps=40, resume=True)
+    interrupt(monkeypatch, broken, write, steps=40, resume=True)
+    train("sample", broken, **TINY | {"steps": 40, "resume": True})
+    assert result(broken) == result(whole)
+
+
+def test_a_budget_of_another_kind_replaces_the_old_one(tmp_path):
+    train("sample", tmp_path, **TINY | {"steps": 3})
+    train("sample", tmp_path, epochs=1, resume=True)
+    assert read_log(tmp_path)["step"][-1] > 3
+
+
+def test_patience_ends_a_run_that_overfits_and_keeps_its_best_weights(tmp_path):
+    pairs = read_pairs("sample")
+    settings = {"embedding": 16, "hidden": 32, "learning_rate": 0.03, "anneal": 0.02}
+    options = {"dev": pairs.tail(30), "settings": settings, "batch_size": 8, "device": "cpu"}
+    kept = train(pairs.head(16), tmp_path, patience=1, **options).checkpoint
+    losses = read_log(tmp_path)["dev_loss"]
+    assert 2 <= len(losses) < 10 and losses[-1] > losses.min()
+    items = read_items(pairs.tail(30)).select("source", target=pl.col("references").list.first())
+    assert sum(dev_terms(kept.model, Batches(items, kept.tokenizer, 8))) == pytest.approx(losses.min())
+
+
+def test_patience_needs_a_dev_set(tmp_path):
+    with pytest.raises(InputError, match="needs a dev set"):
+        train("sample", tmp_path / "run", dev=False, patience=1)
+    assert not (tmp_path / "run").exists()

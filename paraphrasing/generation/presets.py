@@ -131,15 +131,14 @@ _PAPER = Preset(
     reverse=False,
     balance=False,
     anneal=0.5,
-    free_bits=16.0,
-    word_dropout=0.3,
+    free_bits=2.0,
     batch_size=32,
     learning_rate=1e-3,
     dev_items=200,
     averaging=0.1,
 )
 _SHARED = replace(_PAPER, sizes={"shared": True})
-_PLAIN = replace(_PAPER, model="seq2seq", word_dropout=0.0, free_bits=0.0)
+_PLAIN = replace(_PAPER, model="seq2seq", free_bits=0.0)
 _ANY_LANGUAGE = (
     "sentences",
     "markup",
@@ -176,7 +175,9 @@ PRESETS = {
     "vae-svg": _PAPER,
     "vae-svg-eq": _SHARED,
     "vae-s": replace(_SHARED, model="vae-s"),
-    "unsupervised": replace(_SHARED, model="unsupervised", autoencode=True),
+    "unsupervised": replace(
+        _SHARED, model="unsupervised", autoencode=True, free_bits=16.0, word_dropout=0.3
+    ),
     "seq2seq": _PLAIN,
     "seq2seq-4": replace(_PLAIN, sizes={"layers": 4}),
     "attention": replace(_PLAIN, sizes={"attention": True}),

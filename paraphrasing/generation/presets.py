@@ -161,7 +161,9 @@ ENGLISH = (
 )  # beside a critic
 PRESETS = {
     "compact": Preset(
-        "compact", guards=("sentences", "markup", "rare_words", "numbers", "repeats")
+        "compact",
+        guards=("sentences", "markup", "rare_words", "numbers", "repeats"),
+        averaging=0.1,
     ),
     "pretrained": Preset(
         "pretrained",

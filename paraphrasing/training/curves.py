@@ -26,19 +26,20 @@ _TITLES = {
     "loss": "Loss a sentence",
     "kl": "KL a sentence (nats)",
     "active_units": "Active units",
-    "dev_ibleu": "Dev iBLEU",
 }
 
 
 def curves(
     folder: str | os.PathLike[str],  # The run's, as given to `train`
 ) -> alt.ConcatChart:
-    "Loss, KL, active units and dev iBLEU by step."
+    "Loss, KL, active units and the dev score by step."
     log = read_log(folder)
+    has_patience = "dev_loss" in log.columns
+    dev = {"dev_loss": "Dev loss"} if has_patience else {"dev_ibleu": "Dev iBLEU"}
     panels = []
-    for column, title in _TITLES.items():
+    for column, title in (_TITLES | dev).items():
         measured = log.select("step", column).drop_nulls()
         chart = alt.Chart(measured, title=title, width=260, height=130)
-        line = chart.mark_line(point=column == "dev_ibleu")
+        line = chart.mark_line(point=column in dev)
         panels.append(line.encode(x="step:Q", y=alt.Y(f"{column}:Q", title=None)))
     return alt.concat(*panels, columns=2)

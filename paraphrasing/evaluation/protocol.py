@@ -80,7 +80,7 @@ class Variants:
         if java:
             texts = list(map(self.metrics.tokenized, self.texts))
             wanted = [list(map(self.metrics.tokenized, item)) for item in wanted]
-            self.tallies["java_meteor"] = java.tally(texts, wanted)
+            self.tallies["meteor_java"] = java.tally(texts, wanted)
         self._inputs = [[sources[item]] for item, _ in rows]
         self_bleu = self.metrics.bleu(self.texts, self._inputs)
         self.confidence = np.array(_confidences(self_bleu.rows))
@@ -130,7 +130,7 @@ def paper_table(
     sources: Sequence[str],
     outputs: Outputs,  # The variants of each source
     references: References,
-    java: JavaMeteor | None = None,  # Adds `java_meteor` to each row
+    java: JavaMeteor | None = None,  # Adds `meteor_java` to each row
 ) -> dict[str, dict[str, float]]:
     "The paper's rows."
     return Variants(sources, outputs, references, java).table()

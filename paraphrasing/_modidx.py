@@ -819,8 +819,6 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                                'paraphrasing/evaluation/meteor.py'),
                                                 'paraphrasing.evaluation.meteor._Word.synsets': ( 'evaluation/meteor.html#_word.synsets',
                                                                                                   'paraphrasing/evaluation/meteor.py'),
-                                                'paraphrasing.evaluation.meteor._left_empty': ( 'evaluation/meteor.html#_left_empty',
-                                                                                                'paraphrasing/evaluation/meteor.py'),
                                                 'paraphrasing.evaluation.meteor._porter': ( 'evaluation/meteor.html#_porter',
                                                                                             'paraphrasing/evaluation/meteor.py'),
                                                 'paraphrasing.evaluation.meteor._regular_bases': ( 'evaluation/meteor.html#_regular_bases',

@@ -5,8 +5,6 @@ import io
 import json
 import random
 import re
-import subprocess
-import sys
 import time
 import unicodedata
 
@@ -188,18 +186,6 @@ def test_a_header_is_not_a_row_that_takes_an_output(tmp_path, header):
     (test := tmp_path / "test.csv").write_bytes(f"{header}\nhi,hello\nbye,farewell\n".encode())
     with pytest.raises(InputError, match="3 outputs for 2 test items"):
         evaluate(test, outputs=["hey", "so long", "one too many"])
-
-
-def test_scoring_leaves_nltk_unloaded_and_whole():
-    code = """
-import sys
-from paraphrasing import evaluate
-assert evaluate([("Big dogs?", "Large dog?")], outputs=["Big dogs?"], protocol=True)["system"]["meteor"] > 50
-assert not {"nltk", "scipy", "torch"} & set(sys.modules)
-import nltk
-assert nltk.stem.porter.PorterStemmer().stem("dogs") == "dog"
-"""
-    subprocess.run([sys.executable, "-c", code], check=True)
 
 
 def test_the_protocol_ignores_case_and_the_spaces_around_punctuation():

@@ -8,14 +8,9 @@ __all__ = ['METEOR_SIGNATURE', 'REMEMBERED', 'synonyms', 'is_verb', 'meteor']
 # %% ../../nbs/evaluation/410_meteor.ipynb #ecd054c2
 import gzip
 import json
-import sys
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
-from importlib import import_module
 from importlib.resources import files
-from importlib.util import find_spec, module_from_spec
-from threading import Lock
 from typing import Any
 
 # %% ../../nbs/evaluation/410_meteor.ipynb #0a187a95
@@ -82,30 +77,13 @@ METEOR_SIGNATURE = "variant:nltk|stem:porter|syn:wordnet-3.0|case:lc"
 
 # %% ../../nbs/evaluation/410_meteor.ipynb #490e860c
 REMEMBERED = 2**16  # Words or texts: a large test set, in some tens of megabytes
-_IMPORTING = Lock()
-
-
-@contextmanager
-def _left_empty(package: str, *subpackages: str) -> Iterator[None]:
-    "Within this, importing a module of these packages runs that module alone."
-    try:
-        for name in (package, *subpackages):
-            if spec := find_spec(name):
-                sys.modules[name] = module_from_spec(spec)
-        yield
-    finally:
-        for name in list(sys.modules):
-            if name.partition(".")[0] == package:
-                del sys.modules[name]
 
 
 @cache
 def _porter() -> Any:
-    with _IMPORTING:
-        if "nltk" not in sys.modules:
-            with suppress(ImportError), _left_empty("nltk", "nltk.stem"):
-                return import_module("nltk.stem.porter").PorterStemmer()
-        return import_module("nltk.stem.porter").PorterStemmer()
+    from nltk.stem.porter import PorterStemmer
+
+    return PorterStemmer()
 
 
 @lru_cache(REMEMBERED)

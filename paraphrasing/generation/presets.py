@@ -162,6 +162,7 @@ ENGLISH = (
 PRESETS = {
     "compact": Preset(
         "compact",
+        {"dropout": 0.2},
         guards=("sentences", "markup", "rare_words", "numbers", "repeats"),
         averaging=0.1,
     ),

@@ -4,12 +4,14 @@ from datetime import date
 
 import polars as pl
 import pytest
+import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
 from paraphrasing import Paraphraser, augment
 from paraphrasing.common.sentences import split_sentences
 from paraphrasing.common.text import fold
+from paraphrasing.rewriting import augmenting
 from paraphrasing.rewriting.markup import mask
 
 RICE, PIANO = "How do I grow rice?", "How do I paint a piano?"
@@ -113,3 +115,35 @@ def test_a_refusal_changes_nothing(cli, model, tmp_path, monkeypatch, options, m
     result = cli("augment", "in.csv", "--model", model, *options.split())
     assert result.status == 2 and message in result.err
     assert {path.name: path.read_text() for path in tmp_path.iterdir()} == files
+
+
+class Agreeing:
+    """A critic with a fixed score for each candidate."""
+
+    def __init__(self, scores):
+        self.scores = scores
+
+    def chances(self, pairs):
+        return torch.tensor([[self.scores[text], 0, 0, 0] for _, text in pairs])
+
+
+def proposing(scores):
+    model = Paraphraser(lambda texts: [list(scores) for _ in texts], "cpu")
+    model.critic = Agreeing(scores)
+    return model
+
+
+def test_a_small_table_gets_new_words_and_a_large_one_the_surest(monkeypatch):
+    surest, newest = "Tomorrow, please fly me to Rome.", "Get me a plane to Rome tomorrow."
+    model = proposing({surest: 0.99, newest: 0.8})
+    table = pl.DataFrame({"text": ["Please fly me to Rome tomorrow."]})
+    assert augment(table, n=1, model=model)["text"][1] == newest
+    monkeypatch.setattr(augmenting, "SMALL_TABLE", 0)
+    assert augment(table, n=1, model=model)["text"][1] == surest
+
+
+def test_a_table_with_spans_has_a_higher_bar_unless_one_is_given():
+    model = proposing({"Tomorrow, please fly me to Rome.": 0.95, "Get me a plane to Rome tomorrow.": 0.8})
+    table = pl.DataFrame({"text": ["Please fly me to [Rome](city) tomorrow."]})
+    assert augment(table, model=model)["text"][1:].to_list() == ["Tomorrow, please fly me to [Rome](city)."]
+    assert len(augment(table, model=model, strictness=0.7)) == 3

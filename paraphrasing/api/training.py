@@ -78,7 +78,9 @@ def _dev_batches(checkpoint: Checkpoint, items: pl.DataFrame) -> Batches:
     if items.is_empty():
         raise InputError("--patience needs a dev set. Pass --dev, or more data.")
     preset = checkpoint.preset
-    target = pl.col("source") if preset.autoencode else pl.col("references").list.first()
+    target = (
+        pl.col("source") if preset.autoencode else pl.col("references").list.first()
+    )
     pairs = items.select("source", target=target)
     return Batches(
         pairs, checkpoint.tokenizer, preset.batch_size, max_tokens=preset.max_tokens

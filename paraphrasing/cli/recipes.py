@@ -44,7 +44,9 @@ def reproduce(
     from paraphrasing.recipes.paper_results import comparison
     from paraphrasing.recipes.reproduction import reproduce
 
-    results = reproduce(out, scale, quora, coco, authors, only, seed, jobs, device, java_meteor)
+    results = reproduce(
+        out, scale, quora, coco, authors, only, seed, jobs, device, java_meteor
+    )
     print(comparison(results).write_csv(separator="\t"), end="")
 
 # %% ../../nbs/cli/875_recipes.ipynb #ac0d319e

@@ -58,7 +58,10 @@ def train(
     minutes: Annotated[float | None, Option(help="Stop after this long.")] = None,
     patience: Annotated[
         float | None,
-        Option(metavar="EPOCHS", help="Stop when the dev loss has not fallen for this long."),
+        Option(
+            metavar="EPOCHS",
+            help="Stop when the dev loss has not fallen for this long.",
+        ),
     ] = None,
     batch_size: Annotated[
         int | None, Option(help="Pairs a batch.  [default: the preset's]")
@@ -86,7 +89,10 @@ def train(
         Option(metavar="auto|int8|bf16|fp32", help="auto takes the fastest."),
     ] = "auto",
     resume: Annotated[
-        bool, Option("--resume", help="Go on with the run in --out; a larger budget extends it.")
+        bool,
+        Option(
+            "--resume", help="Go on with the run in --out; a larger budget extends it."
+        ),
     ] = False,
     overwrite: Overwrite = False,
 ) -> None:

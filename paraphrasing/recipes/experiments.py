@@ -84,7 +84,9 @@ def _by_search(
     with JavaMeteor() if java_meteor else nullcontext() as java:
         for search in experiment.searches:
             options = {"raw": True, "search": search, "seed": experiment.seed}
-            found[search] = _scores(items, paraphraser(sources, variants, **options), java)
+            found[search] = _scores(
+                items, paraphraser(sources, variants, **options), java
+            )
     return found
 
 # %% ../../nbs/recipes/803_experiments.ipynb #5487fc94
@@ -118,7 +120,6 @@ def carry_out(
     )
     place = paraphraser.checkpoint.model.device.type
     result = {
-        "name": experiment.name,
         "split": experiment.split,
         "preset": experiment.preset,
         "pairs": len(pairs),

@@ -7,6 +7,7 @@ __all__ = ['comparison']
 
 # %% ../../nbs/recipes/810_paper_results.ipynb #c82653f8
 from collections.abc import Iterator, Sequence
+from itertools import product
 from typing import Any
 
 import polars as pl
@@ -57,13 +58,16 @@ def _paper_figures() -> dict[tuple[str, str, str, str], list[float]]:
     return figures
 
 
-def _rows(result: dict[str, Any]) -> Iterator[tuple[str, str, str, dict[str, float]]]:
-    "The model, search, row and scores of each line that `result` gives."
+_Line = tuple[str, str, str, dict[str, float]]  # model, search, row and scores
+
+
+def _rows(result: dict[str, Any], model: str) -> Iterator[_Line]:
+    "The lines that `result` gives."
     yield "copy", "", "avg", result["greedy"]["copy"]
     rows = _ROWS if result["kl"] else ["avg"]  # with no latent, there is one variant
-    for search in ("greedy", "beam"):
-        for row in rows:
-            yield result["preset"], search, row, result[search][row]
+    searches = [search for search in ("greedy", "beam") if search in result]
+    for search, row in product(searches, rows):
+        yield model, search, row, result[search][row]
 
 # %% ../../nbs/recipes/810_paper_results.ipynb #963cafd4
 def comparison(
@@ -74,14 +78,15 @@ def comparison(
     unreported = [None] * len(_MEASURES)
     lines = {}  # by their names, as every result of a split has the same copy
     for result in results:
-        split = result["split"]
+        split, trained = result["name"].split("_")
         data = split.split("-")[-1]
-        for model, search, row, scores in _rows(result):
+        for model, search, row, scores in _rows(result, trained):
             ours = [round(scores[name], 1) for name in _MEASURES]
             theirs = figures.get((data, model, search, row), unreported)
-            lines[split, model, search, row] = [*ours, *theirs]
+            java = round(scores["meteor_java"], 1) if "meteor_java" in scores else None
+            lines[split, model, search, row] = [*ours, *theirs, java]
     names = dict.fromkeys(["split", "model", "search", "row"], pl.String)
-    measures = [*_MEASURES, *(f"paper {name}" for name in _MEASURES)]
+    measures = [*_MEASURES, *(f"paper {name}" for name in _MEASURES), "meteor_java"]
     schema = names | dict.fromkeys(measures, pl.Float64)
     table = [(*key, *values) for key, values in lines.items()]
     return pl.DataFrame(table, schema=schema, orient="row")

@@ -89,9 +89,9 @@ def _fingerprint(splits: Splits) -> str:
 def read_results(
     folder: str | os.PathLike[str],  # A reproduction's `results` folder
 ) -> list[dict[str, Any]]:
-    "The results in `folder`."
+    "The results in `folder`, each with its experiment's `name`."
     paths = sorted(Path(folder).glob("*.json"))
-    return [json.loads(path.read_bytes()) for path in paths]
+    return [{"name": path.stem} | json.loads(path.read_bytes()) for path in paths]
 
 # %% ../../nbs/recipes/805_reproduction.ipynb #3ed694bb
 def reproduce(

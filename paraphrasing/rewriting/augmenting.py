@@ -37,7 +37,13 @@ from paraphrasing.rewriting.growing import (
 from .jobs import begin
 from .loading import ModelLike
 from .opening import Data, is_dataset, open_data
-from .paraphraser import MAX_N, Paraphraser, Texts, loaded, with_sampling
+from paraphrasing.rewriting.paraphraser import (
+    MAX_N,
+    Paraphraser,
+    Texts,
+    loaded,
+    with_sampling,
+)
 from .rasa import RasaFile
 from .shortfall import Shortfall
 from .sources import Source

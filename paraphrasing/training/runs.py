@@ -210,7 +210,9 @@ def _judge_by_ibleu(log: list[dict[str, Any]], ibleu: float | None) -> tuple[boo
     return ibleu >= best, f", dev iBLEU {ibleu:.1f}"
 
 
-def _judge_by_loss(log: list[dict[str, Any]], nll: float, kl: float) -> tuple[bool, str]:
+def _judge_by_loss(
+    log: list[dict[str, Any]], nll: float, kl: float
+) -> tuple[bool, str]:
     log[-1] |= {"dev_loss": nll + kl, "dev_kl": kl}
     best = min(row["dev_loss"] for row in log if "dev_loss" in row)
     return nll + kl <= best, f", dev loss {nll + kl:.1f}"

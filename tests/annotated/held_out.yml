@@ -1,0 +1,244 @@
+# 200 more utterances, written by a language model. No setting was chosen on them, so the
+# tutorial's figure for roles is read from what `augment --model fast` makes of this file.
+version: "3.1"
+nlu:
+- intent: book_flight
+  examples: |
+    - I need a flight from [Denver](origin) to [Lisbon](destination) on [March 12](travel_date)
+    - anything going to [osaka](destination) out of [seattle](origin) with seats left
+    - Can you get me on the earliest plane to [Nairobi](destination)?
+    - Leaving [Manchester](origin), landing in [Malta](destination), cheapest fare please.
+    - we'd fly out [friday](departure_date) and come home [the 23rd](return_date)
+    - Does [Air Canada](airline) still run a nonstop to [Dublin](destination)?
+    - My daughter is stuck in [Atlanta](origin) and has to reach [Buffalo](destination) tonight.
+    - book [three](quantity) seats in [premium economy](cabin_class) for us
+    - I'd rather connect through [Doha](layover) on my way to [Manila](destination).
+    - Show me red-eye options under [400 dollars](max_price).
+- intent: reschedule_appointment
+  examples: |
+    - Please move my cleaning from [Tuesday](old_date) to [Thursday](new_date).
+    - could i come on [june 9](new_date) instead of [june 2](old_date)
+    - Something came up, so I can't make it [tomorrow](old_date).
+    - Is [Dr. Okafor](doctor) free to see me [next Monday](new_date) instead?
+    - The [8:30](old_time) slot clashes with school drop-off, would [11:15](new_time) work?
+    - push my [eye exam](appointment_type) back by [two weeks](delay)
+    - I'd like to see [Dr. Lindqvist](new_doctor) rather than [Dr. Rao](old_doctor) this time.
+    - Any chance of rebooking my son's [vaccination](appointment_type)?
+    - [Saturday](new_date) suits me much better than [Wednesday](old_date), if you have room.
+    - need a later physio slot, ideally after [4pm](new_time)
+- intent: play_music
+  examples: |
+    - Play [Harvest Moon](song) by [Neil Young](artist) in the [kitchen](room).
+    - put on some [bossa nova](genre) while i cook
+    - I want the [Johnny Cash](cover_artist) version, not the [Nine Inch Nails](original_artist) original.
+    - After [Dreams](current_song) finishes, queue up [Purple Rain](next_song).
+    - Shuffle my [Sunday Chill](playlist) playlist, would you?
+    - got anything new from [burna boy](artist)
+    - Skip [Yellow](current_song) and go straight to [Clocks](next_song).
+    - Let's hear [Blue Train](album) from start to finish.
+    - find the track where [rihanna](featured_artist) guests on an [eminem](artist) album
+    - A bit of [Chopin](artist) would be lovely right now.
+- intent: find_email
+  examples: |
+    - Find the email [Priya](sender) sent to [Marcus](recipient) about the [lease](topic).
+    - did [helen](recipient) ever get that note from [tom](sender)
+    - Show me everything unread from [Mr. Castillo](sender).
+    - Where's the message with the [floor plan](attachment) attached?
+    - I'm after a thread addressed to [Yusuf](recipient) with [Claire](cc_recipient) copied in.
+    - pull up mail received between [april 3](start_date) and [april 10](end_date)
+    - Has anyone written back about the [summer picnic](topic)?
+    - Search my [spam](folder) folder for anything from [Eventbrite](sender).
+    - What was it [Noor](sender) forwarded to [Grandpa](recipient) last week?
+    - cant find the reply i wrote to [beatriz](recipient)
+- intent: order_food
+  examples: |
+    - I'll have [two](quantity) large [pepperoni pizzas](dish) for delivery.
+    - swap the [fries](removed_item) for [onion rings](added_item) please
+    - Can I get [tofu](added_item) in place of [chicken](removed_item) in my [pad thai](dish)?
+    - Order my usual from [Golden Lotus](restaurant).
+    - One [burrito](dish), hold the [sour cream](removed_item), extra [guacamole](added_item).
+    - We're starving, is [Luigi's](restaurant) still taking orders?
+    - no [olives](removed_item) on that but do add [mushrooms](added_item)
+    - Have the [lamb biryani](dish) here by [7:45](delivery_time) if possible.
+    - If they're out of [salmon](first_choice), [cod](backup_choice) is fine.
+    - in the mood for something [korean](cuisine) tonight
+- intent: book_ride
+  examples: |
+    - Get me a cab from [the Hilton](origin) to [Union Station](destination).
+    - need a lift to [the airport](destination), im at [42 elm street](origin)
+    - How soon can a driver be at [Riverside Library](origin)?
+    - Pick us up at [the stadium](origin) and drop us at [Harbor Square](destination).
+    - There are [six](passenger_count) of us, so send a [minivan](vehicle_type).
+    - taxi for [5:20 am](pickup_time) tomorrow please
+    - On the way to [the office](destination), could we stop at [the pharmacy](stopover)?
+    - My mother needs a [wheelchair accessible van](vehicle_type) to [Mercy Hospital](destination).
+    - What would a ride to [Brooklyn](destination) cost starting in [Hoboken](origin)?
+    - JUST GET ME A CAR TO [CAMDEN MARKET](destination)
+- intent: exchange_item
+  examples: |
+    - I ordered a [medium](ordered_size) but you sent a [small](received_size).
+    - can i trade the [navy](old_color) one for [olive green](new_color)
+    - These [hiking boots](product) pinch and I'd like to exchange them.
+    - The box had a [toaster](received_item) in it instead of my [kettle](ordered_item).
+    - How do I start an exchange for order [A-77410](order_id)?
+    - Send me a [size 10](new_size), the [size 8](old_size) won't zip up.
+    - my [desk lamp](product) showed up with a [cracked base](defect)
+    - Would your [Leeds](store_location) shop swap a [raincoat](product) bought online?
+    - I'd prefer the [paperback](new_format) to the [hardcover](old_format) I was given.
+    - Hi, [four](quantity) of the [wine glasses](product) arrived broken and need replacing.
+- intent: control_home
+  examples: |
+    - Dim the [bedroom](room) lights to [30 percent](brightness).
+    - turn the [fan](device_on) on and the [heater](device_off) off
+    - Drop the thermostat from [74](old_temperature) to [68](new_temperature).
+    - Did I leave the [garage door](device) open again?
+    - Keep it at [17 degrees](night_temperature) overnight and [21 degrees](day_temperature) during the day.
+    - it's freezing in the [nursery](room), do something
+    - Have the vacuum do the [hallway](first_room) before it starts on the [study](second_room).
+    - Make the [porch](room) light [orange](color) for the party.
+    - sprinklers on at [6am](start_time), off at [6:40](end_time)
+    - Would you mind closing the [blinds](device) halfway?
+- intent: translate_text
+  examples: |
+    - Translate this menu from [Italian](source_language) into [English](target_language).
+    - how do you say [good luck](phrase) in [polish](target_language)
+    - I need a [French](target_language) version of this [German](source_language) manual.
+    - What does [saudade](phrase) actually mean?
+    - My neighbour wrote in [Turkish](source_language) and I only read [Spanish](target_language).
+    - [japanese](source_language) to [korean](target_language), and keep it polite
+    - Could you put my [cover letter](document) into [Dutch](target_language)?
+    - Give me the [Swahili](target_language) for [where is the clinic](phrase).
+    - make [hindi](target_language) subtitles for this [tamil](source_language) clip
+    - Help, this street sign is all in [Greek](source_language)!
+- intent: convert_units
+  examples: |
+    - How many [tablespoons](target_unit) are in a [cup](source_unit)?
+    - convert [26](quantity) [miles](source_unit) to [kilometers](target_unit)
+    - The recipe says [350](quantity) [Fahrenheit](source_unit) but my oven uses [Celsius](target_unit).
+    - What's that in [square feet](target_unit), roughly?
+    - I weigh [eleven](quantity) [stone](source_unit), what is that in [kilos](target_unit)?
+    - give me the answer in [millimetres](target_unit) instead
+    - In [liters](target_unit), how big is a [55](quantity) [gallon](source_unit) drum?
+    - Change all the measurements in this recipe to [grams](target_unit).
+    - i never understood [knots](source_unit), put it in normal terms
+    - Remind me how to get [hectares](target_unit) from [acres](source_unit).
+- intent: it_support
+  examples: |
+    - My [laptop](device) keeps showing error [0x80070057](error_code) at startup.
+    - cant log in to [jira](application) since [this morning](start_time)
+    - Ever since upgrading from [Windows 10](old_system) to [Windows 11](new_system), nothing prints.
+    - Please reassign my ticket to [Dmitri](new_assignee) because [Alice](old_assignee) is on leave.
+    - The site loads in [Firefox](working_browser) but hangs in [Chrome](failing_browser).
+    - WIFI IS DOWN ON THE [THIRD FLOOR](location) AGAIN
+    - Who do I ask to get [Photoshop](application) installed?
+    - copy everything onto the [tablet](target_device) from my old [desktop](source_device)
+    - Any update on ticket [INC-20488](ticket_id)? It's been days.
+    - Give [Wen](new_user) the same folder access that [Oliver](reference_user) has.
+- intent: book_hotel
+  examples: |
+    - I need a room in [Seville](city) from [May 4](check_in) until [May 8](check_out).
+    - checking out [sunday](check_out), arriving late on [thursday](check_in)
+    - Do you have a [twin room](room_type) with a [sea view](amenity)?
+    - We're [two](adult_count) adults and [three](child_count) kids looking for one big room.
+    - Find somewhere dog friendly near [Lake Tahoe](landmark).
+    - Could you upgrade us to a [junior suite](new_room_type) from our [standard double](old_room_type)?
+    - cheap hostel in [krakow](city) for [five nights](duration)
+    - Anything between [90](min_price) and [150](max_price) a night would be fine.
+    - Put the reservation under [Fatima Haddad](guest_name), please.
+    - Is the [Marriott](hotel) fully booked for [New Year's Eve](check_in)?
+- intent: set_reminder
+  examples: |
+    - Remind me to [water the ferns](task) every [Sunday](day).
+    - change my [6:00](old_time) alarm to [6:45](new_time)
+    - Don't let me forget [Aunt Rosa's birthday](event).
+    - Wake me at [nine](new_time) tomorrow, not [seven](old_time).
+    - ping me in [twenty minutes](duration) about the [laundry](task)
+    - When I get to [Costco](location), remind me to [buy batteries](task).
+    - The recital is [Friday](event_date), so nudge me on [Wednesday](reminder_date).
+    - I have to [take my antibiotics](task) at [noon](time), can you alert me?
+    - hourly stretch reminders starting [10am](start_time) and ending [5pm](end_time)
+    - Set a timer for [eight minutes](duration), thanks.
+- intent: check_weather
+  examples: |
+    - Will it rain in [Glasgow](city) [this weekend](date)?
+    - is [phoenix](city) hotter than [las vegas](comparison_city) right now
+    - What's the forecast for [Monday](start_date) through [Thursday](end_date)?
+    - Tell me if there's [fog](condition) expected near [Half Moon Bay](city).
+    - do i need a coat [tonight](date)
+    - I'm driving to [Banff](destination) from [Calgary](origin), any [snow](condition) along the way?
+    - How bad is the [pollen](condition) going to be?
+    - Compared with [yesterday](comparison_date), how windy will [tomorrow](date) be?
+    - weather in [ho chi minh city](city) please
+    - We're planning a barbecue on [July 19](date) and I'm worried about [thunderstorms](condition).
+- intent: ship_parcel
+  examples: |
+    - How much to ship [4 kg](weight) from [Toronto](origin) to [Accra](destination)?
+    - wheres my package, tracking number is [ZX4492018](tracking_number)
+    - The label should show [Ingrid Berg](recipient) as receiver and [Paul Mensah](sender) as sender.
+    - Redirect my delivery to [9 Birch Lane](new_address), I no longer live at [210 King Road](old_address).
+    - Can a courier collect [twelve](quantity) boxes on [Tuesday](pickup_date)?
+    - my parcel was meant for [portland](destination) but its sitting in [memphis](current_location)
+    - Am I allowed to mail [perfume](contents) to [Australia](destination)?
+    - If nobody answers, leave it [behind the side gate](drop_location).
+    - [Uncle Joe](sender) posted a gift to [Mia](recipient) and it never came.
+    - I'd like this sent by [overnight express](service_level).
+- intent: manage_files
+  examples: |
+    - Move the scans from [Downloads](source_folder) into [Receipts](target_folder).
+    - rename the file [draft2.docx](old_name) to [thesis_final.docx](new_name)
+    - I accidentally deleted [roster.xlsx](file), can you bring it back?
+    - Save a [PDF](target_format) copy of this [PowerPoint](source_format) file.
+    - Share the [Wedding Photos](folder) folder with [Kenji](recipient).
+    - whats taking up so much space in [dropbox](storage_service)
+    - Overwrite [logo_old.png](target_file) using [logo_blue.png](source_file), I don't need both.
+    - Everything older than [six months](age) can be archived.
+    - back up to [onedrive](target_service) whatever i have on [icloud](source_service)
+    - Which folder did [notes.txt](file) end up in?
+- intent: change_phone_plan
+  examples: |
+    - Switch me from [Basic](old_plan) to [Unlimited Plus](new_plan) starting [next month](start_date).
+    - im leaving [verizon](old_carrier) for [mint mobile](new_carrier) and want to keep my number
+    - Does my plan include roaming in [Mexico](country)?
+    - Add another [5 GB](data_amount) to my line, please.
+    - Give [Leo](recipient) [2 GB](data_amount) out of [Sara's](sender) allowance.
+    - Why was I put on [Flex](new_plan) when I was happy with [Saver](old_plan)?
+    - cancel the [visual voicemail](add_on) extra, i never use it
+    - Can I get a [Pixel 9](new_device) by trading in my [iPhone 12](old_device)?
+    - We'd like a family bundle with [four](quantity) lines.
+    - My contract ends in [October](end_date), what are my options?
+- intent: manage_shifts
+  examples: |
+    - [Jamal](substitute) has agreed to cover for [Erin](absent_employee) on [Saturday](date).
+    - can i drop [mondays](old_day) and work [fridays](new_day) instead
+    - I'm calling in sick for [today](date), sorry.
+    - Book me off from [August 11](start_date) to [August 22](end_date).
+    - How many days of [parental leave](leave_type) do I have left?
+    - Put me on [mornings](new_shift), I can't keep doing [nights](old_shift).
+    - whos working the [front desk](station) on [christmas eve](date)
+    - My timesheet is missing [six hours](duration) of overtime.
+    - [Tessa](employee) reports to [Anil](manager) now, so please update the rota.
+    - Has [Mrs. Whitfield](manager) approved my holiday request yet?
+- intent: sports_scores
+  examples: |
+    - Did [Arsenal](winner) really beat [Liverpool](loser) [last night](date)?
+    - whats the score in the [lakers](team) game
+    - When do the [Packers](away_team) play at the [Bears](home_team)?
+    - Show me the current [Bundesliga](league) table.
+    - I heard [Sinner](loser) lost to [Alcaraz](winner), how many sets was it?
+    - who won the [tour de france](competition) in [2019](year)
+    - [India](home_team) are hosting [New Zealand](away_team), what time does play start?
+    - Let me know whenever [Sam Kerr](player) scores.
+    - In which minute did [Foden](player_on) come on for [Grealish](player_off)?
+    - Highlights from the [Monaco Grand Prix](competition), please.
+- intent: manage_courses
+  examples: |
+    - I want to drop [Statistics](old_course) and take [Art History](new_course).
+    - is [calculus](prerequisite) required before i can do [mechanics](course)
+    - Are there seats left in [Organic Chemistry](course) for [spring](term)?
+    - Will my credits from [Austin Community College](old_school) count at [Texas State](new_school)?
+    - Sign me up for [Professor Nakamura's](instructor) evening seminar.
+    - thinking of majoring in [biology](major) with a minor in [philosophy](minor)
+    - Who's teaching [Intro to Linguistics](course) this year?
+    - Please send [two](quantity) copies of my transcript to [McGill](recipient).
+    - The portal won't let me register for [CS 201](course).
+    - hello, how do i get off the waitlist for [ceramics](course)

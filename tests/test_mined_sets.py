@@ -139,6 +139,26 @@ def test_the_order_of_pivots_does_not_matter(tmp_path):
     assert len(lookup(results[0], "Sit down")[0].paraphrases) == 2
 
 
+def test_a_bare_negation_is_no_paraphrase(tmp_path):
+    counts = {("Of course.", "Bien sûr."): 9, ("Sure.", "Bien sûr."): 5, ("Of course not.", "Bien sûr."): 4}
+    [found] = mine(repeated(counts), ["en", "fr"], tmp_path)
+    assert [phrase["text"] for phrase in found.phrases["en"]] == ["Of course", "Sure"]
+
+
+def test_a_further_pivot_links_phrases_whatever_its_endings(tmp_path):
+    french = repeated({("Cut it out.", "Arrête."): 3, ("Knock it off.", "Arrêtez."): 2})
+    [match] = lookup(mine(sample_corpus(), ["en", "ar"], tmp_path, pivots={"fr": french}), "cut it out")
+    assert [other["text"] for other in match.paraphrases] == ["Knock it off"]
+
+
+def test_a_mined_model_adds_no_stammer_and_a_rare_slip_does_not_silence_it(tmp_path):
+    counts = {"Keep going.": 30, "Carry on.": 8, "K-Keep going.": 3}
+    rows = repeated({(text, "Continue."): count for text, count in counts.items()})
+    rows += repeated({("Keep goin.", "Continue."): 1})
+    found = Paraphraser.load(mine(rows, ["en", "fr"], tmp_path))("Keep going.")
+    assert found[0] == "Carry on." and "K-Keep going." not in found
+
+
 def test_a_mined_folder_is_a_model(cli, mined):
     texts = ["ماذا حدث؟", "يا سامي، تصبح على خير.", "Thanks a lot, Sami! Good night.", "The kettle is on."]
     result = cli("generate", *texts, "--model", mined, "-n", 1, "--format", "jsonl")

@@ -8,6 +8,7 @@ import pytest
 
 from paraphrasing import Mined, Paraphraser, lookup, train
 from paraphrasing.generation.checkpoints import FORMAT_VERSION, weights
+from paraphrasing.mining.result import FORMAT_VERSION as MINED_VERSION
 from paraphrasing.training.curves import read_log
 from paraphrasing.training.loop import Trainer
 
@@ -24,13 +25,20 @@ def test_checkpoints_of_formats_1_and_2_open_and_train_on(tmp_path):
     assert weights(new.checkpoint.model).keys() == weights(old.checkpoint.model).keys()
 
 
-@pytest.mark.parametrize(("version", "question"), [(1, "ماذا حدث?"), (2, "ماذا حدث؟"), (3, "ماذا حدث؟")])
-def test_a_mined_folder_of_each_format_opens(version, question):
+@pytest.mark.parametrize("version", range(1, MINED_VERSION + 1))
+def test_a_mined_folder_of_each_format_opens(version):
+    question = "ماذا حدث?" if version == 1 else "ماذا حدث؟"
     mined = Mined(RELEASED / f"mined-{version}")
     assert lookup(mined, "ماذا حدث؟")[0].phrase == question
     assert len(mined) == len(list(mined)) == mined.report["sets"] > 0 and len(mined.pairs("ar"))
     assert lookup(mined, "good night")[0].paraphrases[0]["text"] == "Sleep well"
     assert mined.thesaurus.entry("Good night", "en")["target"][0] == "تصبح على خير"
+
+
+def test_a_mined_folder_of_format_4_keeps_its_pivots_and_is_a_model():
+    [match] = lookup(RELEASED / "mined-4", "take a seat")
+    assert match.paraphrases == [{"text": "Sit down", "count": 3, "pivots": ["Assis"]}]
+    assert Paraphraser.load(RELEASED / "mined-4")("Good night.", n=1) == ["Sleep well."]
 
 
 def test_an_english_checkpoint_of_format_2_gets_a_critic_for_its_word_lists():

@@ -68,6 +68,14 @@ _PARTNERS = _Limits(meetings=3, dice=0.1, lift=3)
 _PROFILES = _Limits(meetings=2, dice=0.02, lift=2)
 
 
+def _meetings(first: csr_array, second: csr_array) -> Any:
+    "How many links hold each two words. Most meet once, and are left out."
+    meetings = first.T.tocsr() @ second
+    meetings.data[meetings.data < _PROFILES.meetings] = 0
+    meetings.eliminate_zeros()
+    return meetings.tocoo()
+
+
 def _dice(meetings: Any, occurrences: Sequence[Any], links: int, least: _Limits) -> Any:
     "The coefficient of each word of the first side with each close one of the second."
     n_both = meetings.data
@@ -122,7 +130,7 @@ class WordLinks:
         self.width = min(_MAX_COLUMNS, _MIN_COLUMNS + _COLUMNS_A_LINK * self.size)
         sides = _both(lambda side: self.rows(sample["ab"[side]]))
         self.occurrences = [rows.sum(0).astype(float) for rows in sides]
-        meetings = (sides[0].T @ sides[1]).tocoo()
+        meetings = _meetings(*sides)
         partners = _dice(meetings, self.occurrences, self.size, _PARTNERS).sign()
         self.partners = [partners.T.tocsr(), partners]  # from the opposite words
         profiles = _dice(meetings, self.occurrences, self.size, _PROFILES)

@@ -16,35 +16,65 @@ from scipy.sparse import csr_array
 from .evidence import WordLinks
 
 # %% ../../nbs/mining/574_likeness.ipynb #27152251
-_MIN_SWAP_DICE = 0.1
+_REGULAR_SWAP = 0.1  # A Dice coefficient, as for partners
 
 
 def _swaps(only_first: Any, only_second: Any) -> csr_array:
-    "A 1 for each two words that regularly stand in each other's place."
+    "The Dice coefficient of each two words that stand in each other's place."
     differences = (only_first + only_second).sum(0)
     one_way = only_first.T @ only_second
     swaps = (one_way + one_way.T).tocoo()
-    dice = 2 * (swaps.data - 1) / (differences[swaps.row] + differences[swaps.col] + 2)
-    regular = dice > _MIN_SWAP_DICE
-    places = (swaps.row[regular], swaps.col[regular])
-    return csr_array((np.ones(regular.sum(), np.float32), places), shape=swaps.shape)
+    again = swaps.data > 1
+    first, second = swaps.row[again], swaps.col[again]
+    dice = 2 * (swaps.data[again] - 1) / (differences[first] + differences[second] + 2)
+    return csr_array((dice, (first, second)), shape=swaps.shape)
+
+# %% ../../nbs/mining/574_likeness.ipynb #ff96b79b
+def _between(first: Any, table: csr_array, second: Any) -> Any:
+    "For each row, the sum of `table` over its words in `first` and in `second`."
+    words = first.tocoo()
+    opposite = second[words.row].tocoo()  # a row for each word of `first`
+    if opposite.nnz == 0:
+        return np.zeros(first.shape[0])
+    entries = table[words.col[opposite.row], opposite.col]
+    return np.bincount(words.row[opposite.row], entries, first.shape[0])
 
 # %% ../../nbs/mining/574_likeness.ipynb #4320a4a9
 def _firmness(shared: Any, differing: Any) -> Any:
     kept = shared.sum(0)
     return -np.log1p(-(kept + 0.5) / (kept + differing.sum(0) + 2))
 
+
+def _is_addition(only_first: Any, only_second: Any) -> Any:
+    return (only_first.sum(1) == 0) | (only_second.sum(1) == 0)
+
+
+def _need(shared: Any, only_first: Any, only_second: Any) -> Any:
+    differing = only_first + only_second
+    added = differing.T @ _is_addition(only_first, only_second)
+    added_elsewhere = np.maximum(added - 1, 0)
+    return -np.log((added_elsewhere + 0.1) / (differing.sum(0) + shared.sum(0) + 3))
+
 # %% ../../nbs/mining/574_likeness.ipynb #b4d7bba9
-_PADDING = 0.02
+_PADDING = 0.2
 
 
 def _closeness(first: Any, second: Any) -> Any:
-    lengths = [side.multiply(side).sum(1) + _PADDING for side in (first, second)]
+    lengths = [side.power(2).sum(1) + _PADDING for side in (first, second)]
     product = first.multiply(second).sum(1) + _PADDING / 2
     return product / np.sqrt(lengths[0] * lengths[1])
 
+
+def _highest(rows: Any, values: Any = None) -> Any:
+    "For each row, the highest of its words' `values`, or of its own; 0 if it is empty."
+    found = rows.data if values is None else values[rows.indices]
+    filled = np.diff(rows.indptr) > 0
+    highest = np.zeros(len(filled))
+    highest[filled] = np.maximum.reduceat(found, rows.indptr[:-1][filled])
+    return highest
+
 # %% ../../nbs/mining/574_likeness.ipynb #f0154a64
-_MAX_SUM = 3  # Sums over words stop here, or long phrases would outweigh all else
+_MAX_MEASURE = 6  # Or long phrases would outweigh all else
 
 
 class Likeness:
@@ -60,20 +90,42 @@ class Likeness:
         self.side = side
         shared, only_text, only_head = self._split(pairs)
         self.swaps = _swaps(only_text, only_head)
+        self.regular_swaps = self.swaps > _REGULAR_SWAP
         self.firmness = _firmness(shared, only_text + only_head)
-        self.rarity = 1 - np.log1p(words.occurrences[side]) / np.log(words.size + 2)
+        self.need = _need(shared, only_text, only_head)
+        self.profiles = words.profiles[side].sqrt()
+        self.best_dice = _highest(words.profiles[side])
+        self.commonness = np.log1p(words.occurrences[side]) / np.log(words.size + 2)
+        self.rarity = 1 - self.commonness
 
     def _split(self, pairs: pl.DataFrame) -> tuple[Any, Any, Any]:
         "The words of both, of `text` alone, and of `head` alone."
-        text, head = (self.words.rows(pairs[name]) for name in ("text", "head"))
+        both = self.words.rows(pl.concat([pairs["text"], pairs["head"]]))
+        text, head = both[: len(pairs)], both[len(pairs) :]
         shared = text.multiply(head)
         return shared, text - shared, head - shared
 
     def _unexplained(self, own: Any, other: Any, shared: Any) -> Any:
-        partners = self.words.partners
-        translations = (other + shared) @ partners[1 - self.side]
-        equivalents = translations @ partners[self.side] + other @ self.swaps
+        partners = self.words.partners[1 - self.side]
+        translations = (other + shared) @ partners
+        equivalents = translations @ self.words.partners[self.side]
+        equivalents += other @ self.regular_swaps
         return own.sum(1) - own.multiply(equivalents).sign().sum(1)
+
+    def _replacements(self, text: Any, head: Any) -> dict[str, Any]:
+        "The measures of words that stand in each other's place."
+
+        def lower(values: Any) -> Any:
+            return np.minimum(_highest(text, values), _highest(head, values))
+
+        swaps = _between(text, self.swaps, head)
+        words = np.maximum(text.sum(1), head.sum(1)).clip(1)
+        return {
+            "common": lower(self.commonness),
+            "firm": lower(self.firmness),
+            "swap": np.sqrt(swaps / words),
+            "closeness": _closeness(text @ self.profiles, head @ self.profiles),
+        }
 
     def measures(
         self,
@@ -84,17 +136,22 @@ class Likeness:
         lowered = [
             pairs[name].str.to_lowercase().to_list() for name in ("text", "head")
         ]
-        profiles = self.words.profiles[self.side]
+        differing = text + head
+        is_addition = _is_addition(text, head)
         unexplained = self._unexplained(text, head, shared)
         unexplained += self._unexplained(head, text, shared)
-        firmness = (text + head).multiply(self.firmness).tocsr()
         measures = {
             "letters": process.cpdist(lowered[0], lowered[1], scorer=fuzz.ratio) / 100,
-            "shared": shared @ self.rarity,
+            "disjoint": shared.sum(1) == 0,
+            "kept": ~is_addition * (shared @ self.rarity),
+            "addition": is_addition,
+            "added": is_addition * _highest(differing, self.rarity),
+            "needed": is_addition * _highest(differing, self.need),
+            **self._replacements(text, head),
+            "grammar": _highest(differing, self.commonness),
+            "literal": _highest(differing, self.best_dice),
+            "unexplained": unexplained,
             "imbalance": abs((text - head) @ self.rarity),
-            "unexplained": unexplained / 2,
-            "firm": firmness.max(1).toarray().ravel(),
-            "added": text @ self.words.weights[self.side],
-            "closeness": _closeness(text @ profiles, head @ profiles),
         }
-        return pl.DataFrame(measures).select(pl.all().cast(float).clip(0, _MAX_SUM))
+        limited = pl.all().cast(float).clip(0, _MAX_MEASURE)
+        return pl.DataFrame(measures).select(limited)

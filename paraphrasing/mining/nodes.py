@@ -29,8 +29,12 @@ def phrase_key(
     return word_key(single_word, lang).fill_null(variant_key(text, lang))
 
 
-def _node(side: str, lang: str) -> pl.Expr:
-    key = phrase_key(pl.col(side), lang)
+_ENDING = r"(\p{LC}\p{Ll}{4})\p{Ll}+"  # The group is what stays
+
+
+def _node(side: str, lang: str, stems: bool = False) -> pl.Expr:
+    text = pl.col(side).str.replace_all(_ENDING, "$1") if stems else pl.col(side)
+    key = phrase_key(text, lang)
     return (f"{side} {lang} " + key).hash()  # a text in two languages is two nodes
 
 # %% ../../nbs/mining/571_nodes.ipynb #d3f92f90
@@ -42,6 +46,7 @@ class Source(NamedTuple):
 
     links: pl.LazyFrame  # Columns `a`, `b`, `count` and `cut`
     langs: Sequence[str]  # The languages of `a` and `b`
+    is_further: bool = False  # Whether `b` is a further pivot
 
 
 def _batches(links: pl.LazyFrame) -> Iterator[pl.DataFrame]:
@@ -69,14 +74,14 @@ _MAX_CHARACTERS = 150  # The same limit, for scripts without spaces
 
 
 def _nodes_and_lots(
-    langs: Sequence[str], batch: pl.DataFrame
+    source: Source, batch: pl.DataFrame
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
     same_kind = batch.filter(is_question(pl.col("a")) == is_question(pl.col("b")))
     nodes = same_kind.lazy().select(
         "row",
         pl.col("count", "cut").cast(pl.UInt32),
-        i=_node("a", langs[0]),
-        j=_node("b", langs[1]),
+        i=_node("a", source.langs[0]),
+        j=_node("b", source.langs[1], stems=source.is_further),
     )
     texts = pl.col("a", "b")
     few_words = texts.str.count_matches(" ", literal=True) < _MAX_SPACES
@@ -87,7 +92,7 @@ def _nodes_and_lots(
 
 def _read(source: Source, workers: Workers) -> tuple[pl.DataFrame, Future[WordLinks]]:
     "The nodes of each link, and the word partners, which another thread is learning."
-    step = partial(_nodes_and_lots, source.langs)
+    step = partial(_nodes_and_lots, source)
     nodes, lots = zip(*workers.map(step, zip(_batches(source.links))), strict=True)
     drawn = pl.concat(lots).bottom_k(_SAMPLE_LINKS, by="lot").sort("row")
     sample = pl.concat(with_text(source.links, drawn))

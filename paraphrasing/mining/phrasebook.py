@@ -19,9 +19,11 @@ from .nodes import phrase_key
 from .result import Mined
 from .sets import own_links
 from .variants import plain_words
+from .vetting import STAMMER
 
 # %% ../../nbs/mining/592_phrasebook.ipynb #a8460346
 _MAX_AFFIX = 2  # Letters. Gender and number seldom take more
+_MAX_RARITY = 20  # A plain form that is so much the rarer is a slip, like "doin"
 _MIN_STEM = 2  # Shorter words are inside others by chance
 
 
@@ -43,11 +45,14 @@ def _affix(plain: list[str], inflected: list[str]) -> str:
 
 def inflections(
     phrases: Sequence[str],  # Of one set, in lower case and with no marks
+    counts: Sequence[int] | None = None,  # How often each was seen
 ) -> list[str]:
     "The inflection of each of `phrases`; empty for a plain form."
     words = [phrase.split() for phrase in phrases]
     found = [""] * len(phrases)
     for plain, inflected in permutations(range(len(phrases)), 2):
+        if counts and _MAX_RARITY * counts[plain] < counts[inflected]:
+            continue
         affix = _affix(words[plain], words[inflected])
         found[inflected] = max(found[inflected], affix, key=len)
     return found
@@ -70,10 +75,13 @@ class Substitute(NamedTuple):
 def _objections(phrases: pl.DataFrame, lang: str) -> pl.Series:
     "To each of `phrases` as a substitute for the first."
     bare = plain_words(pl.col("text"), lang).str.replace_all(r"\p{P}", "")
-    forms = pl.Series(inflections(phrases.select(bare).to_series().to_list()))
+    texts = phrases.select(bare).to_series().to_list()
+    forms = pl.Series(inflections(texts, phrases["count"].to_list()))
+    stammers = pl.col("text").str.count_matches(STAMMER)
     is_weak = (pl.col("margin") < MIN_MARGIN).fill_null(False)
     objection = pl.coalesce(
         pl.when(forms != forms[0]).then(pl.lit("another inflection")),
+        pl.when(stammers > stammers.first()).then(pl.lit("a stammer")),
         pl.when(~pl.col("is_main_sense")).then(pl.lit("ambiguous")),
         pl.when(is_weak | is_weak.first()).then(pl.lit("weak evidence")),
         pl.lit(""),
@@ -87,7 +95,10 @@ def _substitutes(links: pl.DataFrame, key: str, lang: str) -> list[Substitute]:
     through = pl.col("count").filter(own).sum() / pl.col("count").sum()
     reached = links.with_columns(score=pl.col("count") * through.over("via", "pivot"))
     phrases = reached.group_by("key").agg(
-        pl.first("text", "is_main_sense"), pl.sum("score").round(9), pl.max("margin")
+        pl.first("text", "is_main_sense"),
+        pl.sum("score").round(9),
+        pl.sum("count"),
+        pl.max("margin"),
     )
     phrases = phrases.sort(~own, -pl.col("score"), "text").head(MAX_SUBSTITUTES + 1)
     phrases = phrases.with_columns(objection=_objections(phrases, lang))

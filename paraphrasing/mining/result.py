@@ -52,8 +52,14 @@ def without_blocked(
     "`links`, less the `wrong` ones."
     if wrong is None:
         return links
-    keys = [_blocking_key("a", langs[0]), _blocking_key("b", langs[1])]
-    return links.join(wrong.lazy(), on=keys, how="anti", maintain_order="left")
+    keys = {
+        "a_key": _blocking_key("a", langs[0]),
+        "b_key": _blocking_key("b", langs[1]),
+    }
+    blocked = wrong.lazy().select(**keys)
+    keyed = links.with_columns(**keys)
+    kept = keyed.join(blocked, on=list(keys), how="anti", maintain_order="left")
+    return kept.drop(*keys)
 
 # %% ../../nbs/mining/583_result.ipynb #29472f97
 FORMAT_VERSION = 4

@@ -72,7 +72,7 @@ def _stretched(words: pl.Series, counts: pl.DataFrame, lang: str) -> dict[str, s
     commonest = counts.top_k(_ALPHABET_WORDS, by=["count", "word"])["word"]
     triples = [letter * 3 for letter in set(string.ascii_lowercase).union(*commonest)]
     found = words.filter(words.str.to_lowercase().str.contains_any(triples))
-    known = dict(counts.iter_rows())
+    known = dict(zip(counts["word"].to_list(), counts["count"].to_list(), strict=True))
     return {word: _unstretch(word, known, lang) for word in found}
 
 # %% ../../nbs/mining/528_spelling.ipynb #eb253e3e

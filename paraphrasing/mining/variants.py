@@ -51,17 +51,22 @@ def word_key(
     return lower(word, lang).str.replace_many(own_letters(lang) | _MARKS)
 
 # %% ../../nbs/mining/520_variants.ipynb #e1e20f2c
+def _unmarked(text: pl.Expr) -> pl.Expr:
+    numeric = pl.when(text.str.contains(r"\d")).then(text)
+    question_mark = numeric.str.extract(r"(\??)$")
+    unmarked = text.str.replace_many(dict.fromkeys(" /.,:-", ""))
+    return (folded(numeric) + question_mark).fill_null(unmarked)
+
+
 def variant_key(
     text: pl.Expr,  # A cleaned phrase
     lang: str = "",  # Its language code
 ) -> pl.Expr:
     "The same for `text` and its variants in case, spacing, marks and spelling."
     letters = own_letters(lang) | _ALIKE | _MARKS | dict.fromkeys("'\u200c", "")
-    text = lower(text, lang).str.replace_many(letters)
-    numeric = pl.when(text.str.contains(r"\d")).then(text)
-    question_mark = numeric.str.extract(r"(\??)$")
-    unmarked = text.str.replace_many(dict.fromkeys(" /.,:-", ""))
-    return (folded(numeric) + question_mark).fill_null(unmarked)
+    # As a field, the plain text is worked out once, and not again at each use.
+    plain = pl.struct(plain=lower(text, lang).str.replace_many(letters))
+    return plain.struct.with_fields(key=_unmarked(pl.field("plain"))).struct["key"]
 
 # %% ../../nbs/mining/520_variants.ipynb #4d66d8e9
 _GAP = "␣"

@@ -15,7 +15,12 @@ from torch import Tensor, nn
 from .decoder import Decoder
 from .encoders import Recognition, Tokens, read
 from .model import Model, Vocabulary
-from .objective import Gaussian, real_positions, sum_by_sentence
+from paraphrasing.generation.objective import (
+    Gaussian,
+    real_positions,
+    sum_by_sentence,
+    token_nll,
+)
 
 # %% ../../nbs/generation/135_compact.ipynb #6fae0d56
 class Track(NamedTuple):
@@ -212,7 +217,7 @@ class Compact(Model):
         logits = self._logits(features.flatten(0, 1)[positions])
         tokens = target.ids.flatten()[positions]
         write_gate = gate.flatten()[positions]
-        write = write_gate * (-F.cross_entropy(logits, tokens, reduction="none")).exp()
+        write = write_gate * (-token_nll(logits, tokens)).exp()
         probability = write + copy.flatten()[positions] + _MIN_PROBABILITY
         return sum_by_sentence(-probability.log(), positions, target.mask)
 

@@ -12,7 +12,8 @@ import pytest
 import torch
 from huggingface_hub import constants, file_download
 from huggingface_hub.utils import _http
-from transformers import BertConfig, BertModel
+from tokenizers import Tokenizer, models
+from transformers import AutoConfig, BertConfig, BertModel
 
 from paraphrasing import InputError
 from paraphrasing.common.hub import from_hub, revision_of
@@ -106,6 +107,24 @@ def test_the_commit_that_was_named_is_loaded_though_the_hub_moves_on(hub):
     assert revision_of(NAME) == OLD
     hub.main = NEW
     assert (weight(), revision_of(NAME)) == (1, OLD)
+
+
+@pytest.mark.parametrize("kind", ["bert", "bart", "deberta-v2", "t5", "llama"])
+def test_a_configuration_alone_has_no_tokenizer(kind, tmp_path):
+    AutoConfig.for_model(kind).save_pretrained(tmp_path)
+    with pytest.raises(InputError, match="Cannot load"):
+        from_hub("AutoTokenizer", str(tmp_path))
+
+
+def test_a_tokenizer_is_fetched_when_only_the_configuration_is_cached(hub, commits, monkeypatch):
+    pieces = [(piece, -1.0) for piece in ["[PAD]", "[CLS]", "[SEP]", "[UNK]", "[MASK]", "▁hello"]]
+    files = {
+        "config.json": AutoConfig.for_model("deberta-v2").to_json_string().encode(),
+        "tokenizer.json": Tokenizer(models.Unigram(pieces, 3)).to_str().encode(),
+    }
+    monkeypatch.setitem(commits, NEW, files)
+    assert revision_of(NAME) == NEW
+    assert from_hub("AutoTokenizer", NAME).encode("hello", add_special_tokens=False) == [5]
 
 
 def test_what_is_not_there_is_not_found(hub):

@@ -115,8 +115,15 @@ def revision_of(
     with _loading(name):
         return _snapshot(name, None).name
 
-# %% ../../nbs/common/955_hub.ipynb #40102801
-def _load(kind: str, place: str, **options: Any) -> Any:
+# %% ../../nbs/common/955_hub.ipynb #7fbf3ba7
+def _check_vocabulary(tokenizer: Any, folder: Path) -> None:
+    names = tokenizer.vocab_files_names.values()  # none, if it reads bytes
+    paths = [folder / name for name in [*names, "tokenizer.json"]]
+    if names and not any(path.is_file() for path in paths):
+        raise OSError("it has no tokenizer.")
+
+
+def _load(kind: str, place: str, folder: Path, **options: Any) -> Any:
     import transformers
     from transformers.utils import logging
 
@@ -130,18 +137,18 @@ def _load(kind: str, place: str, **options: Any) -> Any:
         loaded = getattr(transformers, kind).from_pretrained(place, **options)
     finally:
         logging.set_tqdm_hook(hook)
-    if kind == "AutoTokenizer" and len(loaded) <= len(loaded.all_special_ids) + 1:
-        # transformers builds an empty tokenizer when the files are missing.
-        raise OSError("it has no tokenizer.")
+    if kind == "AutoTokenizer":
+        _check_vocabulary(loaded, folder)
     return loaded
 
 
-def _download(kind: str, name: str, commit: str, **options: Any) -> Any:
+def _download(kind: str, name: str, snapshot: Path, **options: Any) -> Any:
     from huggingface_hub import errors, get_hf_file_metadata, hf_hub_url
 
     _announce(name)
+    commit = snapshot.name
     try:
-        return _load(kind, name, revision=commit, **options)
+        return _load(kind, name, snapshot, revision=commit, **options)
     except OSError:
         # transformers calls a file missing when it could not fetch it.
         # Asking again raises the real cause.
@@ -149,7 +156,7 @@ def _download(kind: str, name: str, commit: str, **options: Any) -> Any:
             get_hf_file_metadata(hf_hub_url(name, "model.safetensors", revision=commit))
         raise
 
-# %% ../../nbs/common/955_hub.ipynb #c5b51e2c
+# %% ../../nbs/common/955_hub.ipynb #b1679846
 def from_hub(
     kind: str,  # A class of `transformers`, such as `AutoTokenizer`
     name: str,  # A model on the hub, or a folder
@@ -159,13 +166,11 @@ def from_hub(
     "What the class `kind` loads for the model `name`."
     with _loading(name):
         if os.path.isdir(name):
-            return _load(kind, name, **options)
+            return _load(kind, name, Path(name), **options)
         snapshot = _snapshot(name, revision)
-        with suppress(
-            OSError, ValueError
-        ):  # some of its files are not in the cache yet
-            return _load(kind, str(snapshot), **options)
-        return _download(kind, name, snapshot.name, **options)
+        with suppress(OSError, ValueError):  # some files are not in the cache yet
+            return _load(kind, str(snapshot), snapshot, **options)
+        return _download(kind, name, snapshot, **options)
 
 # %% ../../nbs/common/955_hub.ipynb #7509863c
 def attention_for_any_shape() -> AbstractContextManager[Any]:

@@ -72,10 +72,11 @@ def merge_adapters(
     for name, frozen in zip(names, weights, strict=True):
         adapted = merged.get_submodule(name)
         layer = adapted.get_base_layer()
-        weight = adapted.get_delta_weight("default").add_(frozen)
         if in_eight_bits and isinstance(layer, nn.Linear):
-            layer = Int8Linear(weight, layer.bias)
+            adapter = adapted.lora_B["default"].weight, adapted.lora_A["default"].weight
+            layer = Int8Linear(frozen, layer.bias, adapter)
         else:
+            weight = adapted.get_delta_weight("default").add_(frozen)
             layer.weight = nn.Parameter(
                 weight.to(layer.weight.dtype), requires_grad=False
             )

@@ -159,6 +159,12 @@ def test_a_mined_model_adds_no_stammer_and_a_rare_slip_does_not_silence_it(tmp_p
     assert found[0] == "Carry on." and "K-Keep going." not in found
 
 
+def test_a_hyphenated_word_is_no_stammer(tmp_path):
+    rows = repeated({("Take the subway.", "Nimm die Metro."): 9, ("Take the subway.", "Nimm die U-Bahn."): 5})
+    model = Paraphraser.load(mine(rows, ["en", "de"], tmp_path), language="de")
+    assert model("Nimm die Metro.") == ["Nimm die U-Bahn."]
+
+
 def test_a_mined_folder_is_a_model(cli, mined):
     texts = ["ماذا حدث؟", "يا سامي، تصبح على خير.", "Thanks a lot, Sami! Good night.", "The kettle is on."]
     result = cli("generate", *texts, "--model", mined, "-n", 1, "--format", "jsonl")

@@ -26,7 +26,8 @@ def _swaps(only_first: Any, only_second: Any) -> csr_array:
     swaps = (one_way + one_way.T).tocoo()
     again = swaps.data > 1
     first, second = swaps.row[again], swaps.col[again]
-    dice = 2 * (swaps.data[again] - 1) / (differences[first] + differences[second] + 2)
+    elsewhere = swaps.data[again] - 1
+    dice = 2 * elsewhere / (differences[first] + differences[second] + 2)
     return csr_array((dice, (first, second)), shape=swaps.shape)
 
 # %% ../../nbs/mining/574_likeness.ipynb #ff96b79b
@@ -52,8 +53,9 @@ def _is_addition(only_first: Any, only_second: Any) -> Any:
 def _need(shared: Any, only_first: Any, only_second: Any) -> Any:
     differing = only_first + only_second
     added = differing.T @ _is_addition(only_first, only_second)
-    added_elsewhere = np.maximum(added - 1, 0)
-    return -np.log((added_elsewhere + 0.1) / (differing.sum(0) + shared.sum(0) + 3))
+    added_elsewhere = np.maximum(added - 1, 0)  # one is the pair being judged
+    pairs = differing.sum(0) + shared.sum(0)
+    return -np.log((added_elsewhere + 0.1) / (pairs + 3))
 
 # %% ../../nbs/mining/574_likeness.ipynb #b4d7bba9
 _PADDING = 0.2
@@ -105,12 +107,13 @@ class Likeness:
         shared = text.multiply(head)
         return shared, text - shared, head - shared
 
-    def _unexplained(self, own: Any, other: Any, shared: Any) -> Any:
-        partners = self.words.partners[1 - self.side]
-        translations = (other + shared) @ partners
+    def _unexplained(self, words: Any, other: Any, shared: Any) -> Any:
+        "How many of `words` have no equivalent in the other phrase."
+        translations = (other + shared) @ self.words.partners[1 - self.side]
         equivalents = translations @ self.words.partners[self.side]
         equivalents += other @ self.regular_swaps
-        return own.sum(1) - own.multiply(equivalents).sign().sum(1)
+        explained = words.multiply(equivalents).sign()
+        return words.sum(1) - explained.sum(1)
 
     def _replacements(self, text: Any, head: Any) -> dict[str, Any]:
         "The measures of words that stand in each other's place."
@@ -133,15 +136,14 @@ class Likeness:
     ) -> pl.DataFrame:
         "A column for each measure."
         shared, text, head = self._split(pairs)
-        lowered = [
-            pairs[name].str.to_lowercase().to_list() for name in ("text", "head")
-        ]
+        texts = pairs["text"].str.to_lowercase().to_list()
+        heads = pairs["head"].str.to_lowercase().to_list()
         differing = text + head
         is_addition = _is_addition(text, head)
         unexplained = self._unexplained(text, head, shared)
         unexplained += self._unexplained(head, text, shared)
         measures = {
-            "letters": process.cpdist(lowered[0], lowered[1], scorer=fuzz.ratio) / 100,
+            "letters": process.cpdist(texts, heads, scorer=fuzz.ratio) / 100,
             "disjoint": shared.sum(1) == 0,
             "kept": ~is_addition * (shared @ self.rarity),
             "addition": is_addition,

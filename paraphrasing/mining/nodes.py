@@ -29,7 +29,7 @@ def phrase_key(
     return word_key(single_word, lang).fill_null(variant_key(text, lang))
 
 
-_ENDING = r"(\p{LC}\p{Ll}{4})\p{Ll}+"  # The group is what stays
+_ENDING = r"(\p{LC}\p{Ll}{4})\p{Ll}+"  # The first five letters stay
 
 
 def _node(side: str, lang: str, stems: bool = False) -> pl.Expr:

@@ -19,11 +19,11 @@ from .nodes import phrase_key
 from .result import Mined
 from .sets import own_links
 from .variants import plain_words
-from .vetting import STAMMER
+from .vetting import without_stammers
 
 # %% ../../nbs/mining/592_phrasebook.ipynb #a8460346
 _MAX_AFFIX = 2  # Letters. Gender and number seldom take more
-_MAX_RARITY = 20  # A plain form that is so much the rarer is a slip, like "doin"
+_MAX_RARITY = 20  # A plain form is a slip if the other is so many times as common
 _MIN_STEM = 2  # Shorter words are inside others by chance
 
 
@@ -59,8 +59,6 @@ def inflections(
 
 # %% ../../nbs/mining/592_phrasebook.ipynb #08a7e13a
 MAX_SUBSTITUTES = 50  # A drifted set of the paper's method can hold thousands
-
-
 MIN_MARGIN = 0.5  # Members below this are wrong about twice as often as those above
 
 
@@ -77,11 +75,11 @@ def _objections(phrases: pl.DataFrame, lang: str) -> pl.Series:
     bare = plain_words(pl.col("text"), lang).str.replace_all(r"\p{P}", "")
     texts = phrases.select(bare).to_series().to_list()
     forms = pl.Series(inflections(texts, phrases["count"].to_list()))
-    stammers = pl.col("text").str.count_matches(STAMMER)
+    stammers = phrases["text"] != without_stammers(phrases["text"])
     is_weak = (pl.col("margin") < MIN_MARGIN).fill_null(False)
     objection = pl.coalesce(
         pl.when(forms != forms[0]).then(pl.lit("another inflection")),
-        pl.when(stammers > stammers.first()).then(pl.lit("a stammer")),
+        pl.when(stammers & (not stammers[0])).then(pl.lit("a stammer")),
         pl.when(~pl.col("is_main_sense")).then(pl.lit("ambiguous")),
         pl.when(is_weak | is_weak.first()).then(pl.lit("weak evidence")),
         pl.lit(""),

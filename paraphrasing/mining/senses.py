@@ -67,26 +67,26 @@ def with_guests(
     )
 
 # %% ../../nbs/mining/573_senses.ipynb #10dc0f6b
+def _rare_ends(links: pl.DataFrame, side: bool) -> pl.DataFrame:
+    "Each `node` of one side that owes a share of its count to a `common` phrase."
+    node, common = ("j", "i") if side else ("i", "j")
+    total, common_total = ("b_count", "a_count") if side else ("a_count", "b_count")
+    rare = links.filter(
+        pl.col("count") >= _MIN_SHARE * pl.col(total),
+        pl.col(common_total) > QUIET_COUNT,
+    )
+    return rare.select(side=pl.lit(side), node=node, common=common)
+
+
 def with_rare_guests(
     members: pl.DataFrame,  # From `with_guests`
     links: pl.DataFrame,  # All links, noise included, with `a_count` and `b_count`
 ) -> pl.DataFrame:
     "`members`, and the phrases that were seen opposite a common one of them."
+    own = links.filter(source=0)  # the phrases of a further pivot are not members
+    rare = pl.concat([_rare_ends(links, side=False), _rare_ends(own, side=True)])
     homes = members.filter(standing="home").select("set", common="node")
-    sides = [
-        links.select("count", node="i", common="j", n="a_count", n_common="b_count"),
-        links.filter(source=0).select(
-            "count", node="j", common="i", n="b_count", n_common="a_count"
-        ),
-    ]
-    has_share = pl.col("count") >= _MIN_SHARE * pl.col("n")
-    guests = pl.concat(
-        ends.filter(has_share, pl.col("n_common") > QUIET_COUNT)
-        .join(homes, on="common")
-        .select("set", side=pl.lit(side == 1), node="node")
-        for side, ends in enumerate(sides)
-    )
-    guests = guests.unique().join(members, on=["set", "node"], how="anti")
-    return pl.concat(
-        [members, guests.with_columns(standing=pl.lit("guest", STANDINGS))]
-    )
+    guests = rare.join(homes, on="common").select("set", "side", "node").unique()
+    guests = guests.join(members, on=["set", "node"], how="anti")
+    guests = guests.with_columns(standing=pl.lit("guest", STANDINGS))
+    return pl.concat([members, guests])

@@ -52,6 +52,7 @@ def word_key(
 
 # %% ../../nbs/mining/520_variants.ipynb #e1e20f2c
 def _unmarked(text: pl.Expr) -> pl.Expr:
+    "`text` without spaces and marks, but for those that are part of a number."
     numeric = pl.when(text.str.contains(r"\d")).then(text)
     question_mark = numeric.str.extract(r"(\??)$")
     unmarked = text.str.replace_many(dict.fromkeys(" /.,:-", ""))

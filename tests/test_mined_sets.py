@@ -151,6 +151,16 @@ def test_a_further_pivot_links_phrases_whatever_its_endings(tmp_path):
     assert [other["text"] for other in match.paraphrases] == ["Knock it off"]
 
 
+def test_a_further_pivot_links_phrases_whatever_its_idle_words(tmp_path):
+    verbs = {"Take": "Nimm", "Fetch": "Hol", "Find": "Such", "Paint": "Streich"}
+    german = [
+        (f"{verb} {n}.", f"{verbs[verb]} {idle}{n}.") for verb in verbs for n in range(60) for idle in ("", "doch ")
+    ]
+    german += repeated({("Come over here.", "Komm doch her."): 3, ("Get over here.", "Komm her."): 2})
+    [match] = lookup(mine(sample_corpus(), ["en", "ar"], tmp_path, pivots={"de": german}), "come over here")
+    assert [other["text"] for other in match.paraphrases] == ["Get over here"]
+
+
 def test_a_mined_model_adds_no_stammer_and_a_rare_slip_does_not_silence_it(tmp_path):
     counts = {"Keep going.": 30, "Carry on.": 8, "K-Keep going.": 3}
     rows = repeated({(text, "Continue."): count for text, count in counts.items()})

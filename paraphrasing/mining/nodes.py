@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['MIN_FINALITY', 'phrase_key', 'Source', 'with_text', 'connected_links']
 
-# %% ../../nbs/mining/571_nodes.ipynb #6926e9ee
+# %% ../../nbs/mining/571_nodes.ipynb #cf80abe1
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future
 from functools import partial
@@ -17,9 +17,9 @@ import polars as pl
 from .evidence import WordLinks
 from .orthography import is_question
 from .steps import Workers
-from .variants import variant_key, word_key
+from .variants import lower, variant_key, word_key
 
-# %% ../../nbs/mining/571_nodes.ipynb #cc7512f7
+# %% ../../nbs/mining/571_nodes.ipynb #396f0973
 def phrase_key(
     text: pl.Expr,  # Finished phrases
     lang: str,  # Their language code
@@ -29,13 +29,35 @@ def phrase_key(
     return word_key(single_word, lang).fill_null(variant_key(text, lang))
 
 
-_ENDING = r"(\p{LC}\p{Ll}{4})\p{Ll}+"  # The first five letters stay
-
-
-def _node(side: str, lang: str, stems: bool = False) -> pl.Expr:
-    text = pl.col(side).str.replace_all(_ENDING, "$1") if stems else pl.col(side)
+def _node(text: pl.Expr, side: str, lang: str) -> pl.Expr:
     key = phrase_key(text, lang)
     return (f"{side} {lang} " + key).hash()  # a text in two languages is two nodes
+
+# %% ../../nbs/mining/571_nodes.ipynb #a3986bff
+_MIN_IDLE_USES = 100  # A rarer word may lack a partner by chance
+_MIN_IDLE_SHARE = 0.001  # Of the links. In a large corpus, rarer words have content
+_MAX_IDLE_WEIGHT = 0.1  # So it has a partner in under a tenth of its links
+_ENDING = r"(\p{LC}\p{Ll}{4})\p{Ll}+"  # The first five letters stay
+_TWO_WORDS = r"\w.* .*\w"
+
+
+def _idle_words(phrases: pl.Series, words: WordLinks, lang: str) -> list[str]:
+    "The idle words of `phrases`, which are side `b` of the sample of `words`."
+    tokens = lower(pl.first(), lang).str.extract_all(r"\p{LC}+").explode()
+    uses = phrases.to_frame().select(word=tokens).drop_nulls().group_by("word").len()
+    least = max(_MIN_IDLE_USES, _MIN_IDLE_SHARE * len(phrases))
+    common = uses.filter(pl.col("len") >= least)["word"].sort()
+    weights = words.rows(common) @ words.weights[1]
+    return common.filter(weights < _MAX_IDLE_WEIGHT).to_list()
+
+
+def _gist(text: pl.Expr, idle: Sequence[str], lang: str) -> pl.Expr:
+    "`text` without its endings, and without its `idle` words if two words are left."
+    text = lower(text, lang)
+    if idle:
+        shorter = text.str.replace_all(rf"\b(?:{'|'.join(idle)})\b", "")
+        text = pl.when(shorter.str.contains(_TWO_WORDS)).then(shorter).otherwise(text)
+    return text.str.replace_all(_ENDING, "$1")
 
 # %% ../../nbs/mining/571_nodes.ipynb #d3f92f90
 _BATCH_LINKS = 250_000
@@ -67,36 +89,42 @@ def with_text(
         in_batch = chosen[start:end]
         yield in_batch.hstack(batch["a", "b"][in_batch["row"] - first])
 
-# %% ../../nbs/mining/571_nodes.ipynb #f8467ff2
+# %% ../../nbs/mining/571_nodes.ipynb #5b11c500
 _SAMPLE_LINKS = 400_000
 _MAX_SPACES = 20  # The pairs of words in a link grow as the square of its length
 _MAX_CHARACTERS = 150  # The same limit, for scripts without spaces
 
 
-def _nodes_and_lots(
-    source: Source, batch: pl.DataFrame
-) -> tuple[pl.DataFrame, pl.DataFrame]:
-    same_kind = batch.filter(is_question(pl.col("a")) == is_question(pl.col("b")))
-    nodes = same_kind.lazy().select(
-        "row",
-        pl.col("count", "cut").cast(pl.UInt32),
-        i=_node("a", source.langs[0]),
-        j=_node("b", source.langs[1], stems=source.is_further),
-    )
+def _lots(batch: pl.DataFrame) -> pl.DataFrame:
     texts = pl.col("a", "b")
     few_words = texts.str.count_matches(" ", literal=True) < _MAX_SPACES
     few_characters = texts.str.len_chars() < _MAX_CHARACTERS
     short = batch.filter(pl.all_horizontal(few_words, few_characters))
-    return nodes.collect(), short.select("row", "cut", lot=pl.struct("a", "b").hash())
+    return short.select("row", "cut", lot=pl.struct("a", "b").hash())
+
+
+def _sample(links: pl.LazyFrame, workers: Workers) -> pl.DataFrame:
+    lots = pl.concat(workers.map(_lots, zip(_batches(links))))
+    drawn = lots.bottom_k(_SAMPLE_LINKS, by="lot").sort("row")
+    return pl.concat(with_text(links, drawn))
+
+# %% ../../nbs/mining/571_nodes.ipynb #7a598de4
+def _nodes(i: pl.Expr, j: pl.Expr, batch: pl.DataFrame) -> pl.DataFrame:
+    same_kind = batch.filter(is_question(pl.col("a")) == is_question(pl.col("b")))
+    counts = pl.col("count", "cut").cast(pl.UInt32)
+    return same_kind.lazy().select("row", counts, i=i, j=j).collect()
 
 
 def _read(source: Source, workers: Workers) -> tuple[pl.DataFrame, Future[WordLinks]]:
     "The nodes of each link, and the word partners, which another thread is learning."
-    step = partial(_nodes_and_lots, source)
-    nodes, lots = zip(*workers.map(step, zip(_batches(source.links))), strict=True)
-    drawn = pl.concat(lots).bottom_k(_SAMPLE_LINKS, by="lot").sort("row")
-    sample = pl.concat(with_text(source.links, drawn))
-    return pl.concat(nodes), workers.executor.submit(WordLinks, sample)
+    sample = _sample(source.links, workers)
+    words = workers.executor.submit(WordLinks, sample)
+    first, second = source.langs
+    a, b = pl.col("a"), pl.col("b")
+    if source.is_further:
+        b = _gist(b, _idle_words(sample["b"], words.result(), second), second)
+    step = partial(_nodes, _node(a, "a", first), _node(b, "b", second))
+    return pl.concat(workers.map(step, zip(_batches(source.links)))), words
 
 # %% ../../nbs/mining/571_nodes.ipynb #14ffd793
 MIN_FINALITY = 0.05

@@ -231,8 +231,8 @@ def _negations_differ(pairs: pl.DataFrame) -> pl.Series:
 # %% ../../nbs/mining/575_vetting.ipynb #e1225dfa
 _MAX_SHORTFALL = 0.6  # So only a corpus with a higher mean trust has such slips
 _COMMON_HEAD = 20  # Occurrences in each corpus, above which a set asks for more
-_SURCHARGE = 0.4  # For each unit of the log of that
-_MAX_SURCHARGE = 0.6
+_SURCHARGE = 0.5  # For each unit of the log of that
+_MAX_SURCHARGE = 0.8
 
 
 def _is_slip(evidence: Evidence, pairs: pl.DataFrame) -> pl.Series:

@@ -14,6 +14,7 @@ from typing import NamedTuple
 import regex
 
 from ..common.errors import check_choice
+from ..common.text import words
 from ..mining.phrasebook import Phrasebook, Substitute
 from ..mining.result import Mined
 from .proposers import Proposer, Request
@@ -30,6 +31,7 @@ class _Span(NamedTuple):
     start: int
     end: int
     phrase: str  # With a question mark, if it asks
+    is_clause: bool  # And not the whole sentence
 
 
 def _spans(sentence: str) -> list[_Span]:
@@ -42,7 +44,8 @@ def _spans(sentence: str) -> list[_Span]:
     spans = []
     for start, end in dict.fromkeys(places):
         mark = asks[0] if asks and end == whole.end() else ""
-        spans.append(_Span(start, end, sentence[start:end] + mark))
+        is_clause = (start, end) != whole.span()
+        spans.append(_Span(start, end, sentence[start:end] + mark, is_clause))
     return spans
 
 # %% ../../nbs/rewriting/658_mined.ipynb #a75ef421
@@ -68,11 +71,14 @@ def _candidates(
     sentence: str, span: _Span, substitutes: list[Substitute], book: Phrasebook
 ) -> Iterator[Candidate]:
     before, after = sentence[: span.start], sentence[span.end :]
+    replaced = sentence[span.start : span.end]
     for text, score, objection in substitutes:
-        words = _fitted(text, sentence[span.start : span.end], book)
-        if not before.strip("¿¡") and sentence[span.start].isupper():
-            words = words[0].upper() + words[1:]
-        yield Candidate(before + words + after, score, objection)
+        if span.is_clause and set(words(replaced)) < set(words(text)):
+            objection = objection or "adds to a clause"
+        fitted = _fitted(text, replaced, book)
+        if not before.strip("¿¡") and replaced[0].isupper():
+            fitted = fitted[0].upper() + fitted[1:]
+        yield Candidate(before + fitted + after, score, objection)
 
 # %% ../../nbs/rewriting/658_mined.ipynb #550ecc3c
 class MinedProposer(Proposer):

@@ -59,7 +59,7 @@ def inflections(
 
 # %% ../../nbs/mining/592_phrasebook.ipynb #491fd34f
 MAX_SUBSTITUTES = 50  # A drifted set of the paper's method can hold thousands
-MIN_MARGIN = 0.5  # Members below this are wrong about twice as often as those above
+MIN_MARGIN = 0.9  # Members below this are wrong about twice as often as those above
 MIN_MARGIN_IF_ONCE = 1.5  # For a substitute that was seen once
 MIN_COUNT_SHARE = 0.02  # Of the count of the phrase that it replaces
 

@@ -59,7 +59,7 @@ def _rounded(weight: Tensor, adapter: Adapter | None) -> tuple[Tensor, Tensor]:
         whole[some] = rows.div_(scales[some]).round_()
     return whole, scales.flatten()
 
-# %% ../../nbs/backbones/240_quantising.ipynb #ad355c8e
+# %% ../../nbs/backbones/240_quantising.ipynb #64f47cc5
 ZERO = 128  # inputs are unsigned bytes
 _TYPICAL_ROWS = 64  # oneDNN lays the weights out for a shape, and serves any other
 _Product = Callable[[Tensor, torch.dtype], Tensor]
@@ -89,7 +89,7 @@ def _by_convolution(whole: Tensor, scales: Tensor) -> _Product:
 
     def product(rows: Tensor, dtype: torch.dtype) -> Tensor:
         image = rows[None, None].permute(0, 3, 1, 2)
-        image = torch.ops.onednn.qconv_pointwise(
+        result: Tensor = torch.ops.onednn.qconv_pointwise(
             image,
             1.0,
             ZERO,
@@ -103,7 +103,7 @@ def _by_convolution(whole: Tensor, scales: Tensor) -> _Product:
             [],
             "",
         )
-        return image[0, :, 0].T.to(dtype)
+        return result[0, :, 0].T.to(dtype)
 
     return product
 

@@ -6,10 +6,10 @@
 __all__ = ['MIN_ACTIVE_VARIANCE', 'Gaussian', 'kl', 'drop_words', 'Objective', 'active_units', 'real_positions', 'token_nll',
            'sum_by_sentence', 'sentence_nll']
 
-# %% ../../nbs/generation/100_objective.ipynb #139f48a5
+# %% ../../nbs/generation/100_objective.ipynb #515aba0b
 import math
 from dataclasses import dataclass
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple
 
 import torch
 import torch.nn.functional as F
@@ -125,7 +125,7 @@ def real_positions(
     real_first = mask.flatten().byte().argsort(descending=True, stable=True)
     return real_first[:count]
 
-# %% ../../nbs/generation/100_objective.ipynb #d121d630
+# %% ../../nbs/generation/100_objective.ipynb #eef89355
 class _InPlaceNLL(torch.autograd.Function):
     @staticmethod
     def forward(ctx: Any, logits: Tensor, target: Tensor) -> Tensor:
@@ -147,7 +147,8 @@ def token_nll(
 ) -> Tensor:  # [tokens]
     "The negative log-likelihood of each `target`. On a CPU it overwrites `logits`."
     if logits.is_cpu:
-        return cast(Tensor, _InPlaceNLL.apply(logits.float(), target))
+        nll: Tensor = _InPlaceNLL.apply(logits.float(), target)  # type: ignore[no-untyped-call]
+        return nll
     return F.cross_entropy(logits, target, reduction="none")
 
 # %% ../../nbs/generation/100_objective.ipynb #5c29b8bc

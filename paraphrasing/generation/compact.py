@@ -123,7 +123,7 @@ def _first_state(memory: _Memory, z: Tensor) -> _State:
     track = start_track(memory.ids, memory.mask)
     return _State(*memory, z, track.debt, track.follows)
 
-# %% ../../nbs/generation/135_compact.ipynb #4283284d
+# %% ../../nbs/generation/135_compact.ipynb #c4b583b8
 _MIN_PROBABILITY = 1e-20  # Keeps the logarithm finite
 
 
@@ -136,7 +136,7 @@ class Compact(Model):
         embedding: int = 128,  # Width of a token
         hidden: int = 256,  # Width of a state; even
         latent: int = 8,  # Width of z
-        dropout: float = 0.1,  # Of the embeddings, and before the output
+        dropout: float = 0.2,  # Of the embeddings, and before the output
     ) -> None:
         super().__init__(vocabulary, latent)
         if hidden % 2:

@@ -123,7 +123,7 @@ def _like(old: Any, new: Any, name: str) -> Any:
         check_range(name, new, 0)
     return new
 
-# %% ../../nbs/generation/150_presets.ipynb #57112514
+# %% ../../nbs/generation/150_presets.ipynb #8cc1e3a5
 _PAPER = Preset(
     "svg",
     tokenizer="words",
@@ -162,7 +162,6 @@ ENGLISH = (
 PRESETS = {
     "compact": Preset(
         "compact",
-        {"dropout": 0.2},
         guards=("sentences", "markup", "rare_words", "numbers", "repeats"),
         averaging=0.1,
     ),

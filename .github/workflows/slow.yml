@@ -25,6 +25,7 @@ jobs:
           - tutorials/8_documents
           - tutorials/9_any_proposer
           - api/730_mining
+          - python
           - benchmarks/mining_scale
     steps:
       - uses: actions/checkout@v6

@@ -292,6 +292,13 @@ CUT = "get me to New York , fast"
         ({"slots": "O O B-to L-to"}, {"text": "get me to New York , fast", "slots": "O O O B-to L-to O O"}),
         ({"x": "O,O,B-to,I-to"}, {"text": CUT, "x": "O,O,O,B-to,I-to,O,O"}),
         ({"x": ["O", "O", "CITY", "CITY"]}, {"text": CUT, "x": ["O", "O", "O", "CITY", "CITY", "O", "O"]}),
+        ({"x": "O,O,to,to"}, {"text": CUT, "x": "O,O,O,to,to,O,O"}),
+        ({"tags": "0,0,5,6"}, {"text": CUT, "tags": "0,0,0,5,6,0,0"}),
+        ({"slots": {"from": 9, "to": 12}}, {"slots": {"from": 9, "to": 12}}),
+        ({"slots": {"price_range": [7, 15]}}, {"slots": {"price_range": [7, 15]}}),
+        ({"slots": {"time_span": [100, 200]}}, {"slots": {"time_span": [100, 200]}}),
+        ({"pos": [[7, 15, "city"]]}, {"pos": [[10, 18, "city"]]}),
+        ({"relations": [[[7, 10], [11, 15], "and"]]}, {"relations": [[[10, 13], [14, 18], "and"]]}),
         ({"tags": "0 0 5 6"}, {"text": CUT, "tags": "0 0 0 5 6 0 0"}),
         ({"tags": [0.0, 0.0, 5.0, 6.0]}, {"text": CUT, "tags": [0, 0, 0, 5, 6, 0, 0]}),
         ({"span": [7, 15], "labels": [7, 15]}, {"span": [10, 18], "labels": [7, 15]}),
@@ -318,6 +325,17 @@ CUT = "get me to New York , fast"
 )
 def test_other_columns_fit_the_new_text(old, new):
     assert copies([{"text": OLD} | old], always(NEW)) == [{"text": NEW} | new]
+
+
+@pytest.mark.parametrize("cells", [{"labels": "0 0 1 0"}, {"choices": ["a", "b", "c", "d"]}])
+def test_a_list_of_fixed_length_is_not_one_for_each_word(cells):
+    records = [{"text": text} | cells for text in (OLD, "go to Oslo now", "hello")]
+    assert copies(records, always(NEW)) == [{"text": NEW} | cells]
+
+
+def test_a_single_tag_takes_the_separator_of_its_column():
+    records = [{"text": "hello", "tags": "O"}, {"text": OLD, "tags": "O,O,B-to,I-to"}]
+    assert copies(records, always("hi there")) == [{"text": "hi there", "tags": "O,O"}]
 
 
 def test_a_late_span_is_found_and_a_broken_one_is_not_copied(capsys):

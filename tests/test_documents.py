@@ -164,6 +164,7 @@ def test_a_paragraph_stays_if_its_new_sentence_pairs_up_with_another():
         "Hello everybody!\n\n{}\n\nLots of love!\nMum\n",
         "Dear hiring manager,\n{}\n\nThanks and best regards.\nAda\n",
         "Dear Mr. van der Berg:\n\n{}\n\nHave a nice day!\n-Ada\n",
+        "hi sam\n{}\n",
         "Hey Sam, {}\n\ncheers,\nada\n",
         "Subject: Are we on?\n\nTo whom it may concern:\n\n{}\n\n-- \nAda\n\nThis mail is private.",
         "{}\n\nOn Monday at 9, Sam wrote:\n> Is it here?\n",
@@ -189,6 +190,12 @@ def test_greetings_and_signatures_stay(letter, markdown):
 )
 def test_a_sentence_is_not_cut_at_an_abbreviation_or_a_stray_mark(sentence):
     assert asked(f'{sentence} He said "no". We left.') == [sentence, 'He said "no".', "We left."]
+
+
+def test_a_wrapped_sentence_is_no_greeting():
+    assert asked("Hello world programs are short\nand print a line.") == [
+        "Hello world programs are short and print a line."
+    ]
 
 
 def test_what_is_shown_in_code_opens_nothing():

@@ -1,3 +1,4 @@
+import itertools
 import json
 import os
 import shutil
@@ -142,6 +143,16 @@ def test_a_budget_of_another_kind_replaces_the_old_one(tmp_path):
     train("sample", tmp_path, **TINY | {"steps": 3})
     train("sample", tmp_path, epochs=1, resume=True)
     assert read_log(tmp_path)["step"][-1] > 3
+
+
+def test_going_on_under_another_score_keeps_the_better_weights(tmp_path, monkeypatch):
+    train("sample", tmp_path, **TINY)
+    before = (tmp_path / "model.safetensors").read_bytes()
+    rising = itertools.count(1.0)
+    monkeypatch.setattr("paraphrasing.training.runs.dev_terms", lambda *_: (next(rising), 0.0))
+    train("sample", tmp_path, patience=1, steps=30, resume=True)
+    assert read_log(tmp_path)["dev_loss"].drop_nulls().to_list() == [1, 2]
+    assert (tmp_path / "model.safetensors").read_bytes() == before
 
 
 def test_patience_ends_a_run_that_overfits_and_keeps_its_best_weights(tmp_path):

@@ -202,7 +202,7 @@ WEIGHTS = {
 }
 MIN_SCORE = 1.55  # Higher gives fewer members, and a larger share of them right
 
-# %% ../../nbs/mining/575_vetting.ipynb #562c7362
+# %% ../../nbs/mining/575_vetting.ipynb #66cb27b6
 _NEGATIONS = {
     "en": "not no never",
     "fr": "non pas",
@@ -228,6 +228,13 @@ def _negations_differ(pairs: pl.DataFrame) -> pl.Series:
     text, head = (pairs[name].str.count_matches(_NEGATION) for name in ("text", "head"))
     return text != head
 
+
+def _same_when_affirmed(pairs: pl.DataFrame) -> pl.Series:
+    irregular = {"can't": "can", "cannot": "can", "won't": "will"}
+    texts = pl.col("text", "head").str.to_lowercase().str.replace_many(irregular)
+    affirmed = pairs.select(texts.str.replace_all(rf"{_NEGATION}|\W", ""))
+    return affirmed["text"] == affirmed["head"]
+
 # %% ../../nbs/mining/575_vetting.ipynb #e1225dfa
 _MAX_SHORTFALL = 0.6  # So only a corpus with a higher mean trust has such slips
 _COMMON_HEAD = 20  # Occurrences in each corpus, above which a set asks for more
@@ -245,7 +252,7 @@ def _least_margin(evidence: Evidence, pairs: pl.DataFrame) -> pl.Series:
     commonness = (pairs["count_head"] / corpora / _COMMON_HEAD).log()
     return evidence.certainty * (_SURCHARGE * commonness).clip(0, _MAX_SURCHARGE)
 
-# %% ../../nbs/mining/575_vetting.ipynb #c2fa5cef
+# %% ../../nbs/mining/575_vetting.ipynb #5859bcf6
 _PRESUMPTION = 2.0  # Beyond the margins of most members, so that it decides
 _BARRED = -1.0  # Any margin below zero fails
 
@@ -265,7 +272,8 @@ def _margins(evidence: Evidence, pairs: pl.DataFrame) -> pl.Series:
     doubt = 1 - evidence.certainty
     margin = evidence.certainty * measured + doubt * _presumed(pairs)
     margin = margin.round(4)  # so that the order of a sum cannot break a tie
-    is_negated = (measures["addition"] > 0.5) & _negations_differ(pairs)
+    only_adds = (measures["addition"] > 0.5) | _same_when_affirmed(pairs)
+    is_negated = only_adds & _negations_differ(pairs)
     is_too_low = margin < _least_margin(evidence, pairs)
     return margin.set(is_negated | _is_slip(evidence, pairs) | is_too_low, _BARRED)
 

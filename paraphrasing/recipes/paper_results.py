@@ -69,7 +69,7 @@ def _rows(result: dict[str, Any], model: str) -> Iterator[_Line]:
     for search, row in product(searches, rows):
         yield model, search, row, result[search][row]
 
-# %% ../../nbs/recipes/810_paper_results.ipynb #963cafd4
+# %% ../../nbs/recipes/810_paper_results.ipynb #7da2b241
 def comparison(
     results: Sequence[dict[str, Any]],  # From `reproduce`
 ) -> pl.DataFrame:
@@ -78,7 +78,10 @@ def comparison(
     unreported = [None] * len(_MEASURES)
     lines = {}  # by their names, as every result of a split has the same copy
     for result in results:
-        split, trained = result["name"].split("_")
+        split = result["split"]
+        trained = result["preset"]
+        if result.get("name", "").startswith("ablation"):  # scored on other items
+            split, trained = result["name"].split("_")
         data = split.split("-")[-1]
         for model, search, row, scores in _rows(result, trained):
             ours = [round(scores[name], 1) for name in _MEASURES]

@@ -5,12 +5,13 @@
 # %% auto #0
 __all__ = ['SCALES', 'Splits', 'Scale', 'make_splits']
 
-# %% ../../nbs/recipes/800_paper_splits.ipynb #f4b4571d
+# %% ../../nbs/recipes/800_paper_splits.ipynb #d81d762c
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import polars as pl
 
+from ..common.errors import InputError
 from ..common.pairs import read_pairs
 from ..common.splits import Split, split_pairs
 from ..common.tables import Table
@@ -61,7 +62,7 @@ def _in_three_sizes(name: str, split: Split, scale: Scale, seed: int) -> Splits:
         f"{name}-all": split._replace(train=pairs),
     }
 
-# %% ../../nbs/recipes/800_paper_splits.ipynb #a2467f97
+# %% ../../nbs/recipes/800_paper_splits.ipynb #7125b2db
 def _as_items(pairs: pl.DataFrame) -> pl.DataFrame:
     return pairs.select("source", references=pl.concat_list("target"))
 
@@ -75,7 +76,11 @@ def _authors_splits(
         their_train = pairs.clear()
         test = pairs.sample(min(len(pairs), scale.quora_test), seed=seed)
     rest = _without(pairs, test)
-    dev = _without(rest, their_train).sample(scale.dev, seed=seed)
+    spare = _without(rest, their_train)
+    if len(spare) <= scale.dev:
+        needed = len(pairs) - len(spare) + scale.dev
+        raise InputError(f"The Quora table must have over {needed:,} pairs.")
+    dev = spare.sample(scale.dev, seed=seed)
     split = Split(_without(rest, dev), _as_items(dev), _as_items(test))
     splits = _in_three_sizes("quora-authors", split, scale, seed)
     if authors:

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['read_results', 'reproduce']
 
-# %% ../../nbs/recipes/805_reproduction.ipynb #a33bc246
+# %% ../../nbs/recipes/805_reproduction.ipynb #2b91be48
 import hashlib
 import json
 import os
@@ -21,6 +21,7 @@ import torch
 from ..common.errors import InputError, check_choice, check_range, note
 from ..common.folders import claimed_for
 from ..common.tables import Table
+from ..evaluation.java_meteor import JavaMeteor
 from .experiments import Experiment, carry_out, result_file
 from .paper_splits import SCALES, Scale, Splits, make_splits
 
@@ -44,7 +45,7 @@ def _of_the_tables(splits: Splits, scale: Scale, seed: int) -> Iterator[Experime
             searches = ("greedy", "beam") if has_beam else ("greedy",)
             yield Experiment(name, split, data, preset, scale, searches, seed=seed)
 
-# %% ../../nbs/recipes/805_reproduction.ipynb #e4a9f9c9
+# %% ../../nbs/recipes/805_reproduction.ipynb #3dc8aef7
 _COAUTHORS_RAMP = 3500 * 32  # pairs
 _COAUTHORS_BETA = 0.3
 
@@ -57,7 +58,7 @@ def _ablations(splits: Splits, scale: Scale, seed: int) -> Iterator[Experiment]:
         "word-dropout": {"word_dropout": 0.3},
         "free-2": {"free_bits": 2},
         "free-16": {"free_bits": 16},
-        "co-author": {"ramp": ramp, "beta": _COAUTHORS_BETA},
+        "co-author": {"anneal": 0, "ramp": ramp, "beta": _COAUTHORS_BETA},
     }
     split = "quora-clusters-50K"
     on_dev = splits[split]._replace(test=splits[split].dev)
@@ -93,7 +94,14 @@ def read_results(
     paths = sorted(Path(folder).glob("*.json"))
     return [{"name": path.stem} | json.loads(path.read_bytes()) for path in paths]
 
-# %% ../../nbs/recipes/805_reproduction.ipynb #3ed694bb
+# %% ../../nbs/recipes/805_reproduction.ipynb #3a93c772
+def _is_done(result: Path, java_meteor: bool) -> bool:
+    if not result.exists():
+        return False
+    scores = json.loads(result.read_bytes())["greedy"]["avg"]
+    return not java_meteor or "meteor_java" in scores
+
+
 def reproduce(
     out: str | os.PathLike[str],  # The folder for the runs and the results
     scale: str = "small",  # Or "paper"
@@ -109,6 +117,9 @@ def reproduce(
     "Run the experiments that have no result yet in `out`, and return all its results."
     check_choice("--scale", scale, SCALES)
     check_range("--jobs", jobs, 1, 64)
+    if java_meteor:
+        with JavaMeteor():  # so that a missing Java is found before any training
+            pass
     out = Path(out)
     splits = make_splits(quora, coco, authors, SCALES[scale], seed)
     wanted = [
@@ -125,7 +136,9 @@ def reproduce(
     identity = {"scale": SCALES[scale], "seed": seed, "data": _fingerprint(splits)}
     work = partial(carry_out, out=out, device=device, java_meteor=java_meteor)
     with claimed_for(out, identity):
-        left = [each for each in wanted if not result_file(out, each).exists()]
+        left = [
+            each for each in wanted if not _is_done(result_file(out, each), java_meteor)
+        ]
         for done, name in enumerate(_as_finished(work, left, jobs), 1):
             note(f"Finished {name} ({done} of {len(left)}).")
     return read_results(out / "results")

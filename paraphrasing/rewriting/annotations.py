@@ -63,7 +63,7 @@ def cells_at(record: Record, place: Place) -> dict[str, Any]:
     "The opened cells of `place`, as an object."
     return {name: opened(record.get(name)) for name in place}
 
-# %% ../../nbs/rewriting/683_annotations.ipynb #3cae39f2
+# %% ../../nbs/rewriting/683_annotations.ipynb #6aea48ee
 @dataclass
 class Schema:
     "What the columns of a table have to do with its text."
@@ -73,6 +73,7 @@ class Schema:
     habit: Habit = Habit()
     marked: str | None = None  # The text with its entities in brackets
     tags: dict[str, Tagging] = field(default_factory=dict)
+    separators: dict[str, str] = field(default_factory=dict)  # Of tags in one string
     offsets: dict[Place, Counting] = field(default_factory=dict)
     recipes: dict[str, Recipe] = field(default_factory=dict)
     repeated: list[str] = field(default_factory=list)  # One value, on every token
@@ -118,7 +119,7 @@ class Schema:
         new |= _new_annotations(self, record, move)
         new |= _new_derived(self, record, move)
         return {
-            name: spelt_like(record[name], value)
+            name: spelt_like(record[name], value, self.separators.get(name, " "))
             for name, value in new.items()
             if not is_empty(opened(record.get(name)))
         }

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Recipe', 'find_recipe', 'is_stale']
 
-# %% ../../nbs/rewriting/682_derived.ipynb #5e5c826a
+# %% ../../nbs/rewriting/682_derived.ipynb #878ff560
 import hashlib
 import re
 from collections.abc import Callable, Sequence
@@ -15,7 +15,7 @@ from typing import Any
 from ..common.headers import column_key
 from .cells import as_list
 from .spans import Annotated
-from .tags import whole_number
+from .tags import one_for_each, whole_number
 
 # %% ../../nbs/rewriting/682_derived.ipynb #72ce0f85
 Recipe = Callable[[Annotated], Any]
@@ -85,7 +85,7 @@ def find_recipe(
             return lambda annotated: spelt(recipe(annotated))
     return None
 
-# %% ../../nbs/rewriting/682_derived.ipynb #9f807a70
+# %% ../../nbs/rewriting/682_derived.ipynb #ec505f52
 _HASH_NAME = re.compile(r"(input|task|text|content|sentence)hash")
 _LIST_NAME = re.compile(
     r"(token|input|tokentype|word)ids|(attention|specialtokens)mask"
@@ -108,12 +108,11 @@ def _is_tagged_copy(annotated: Annotated, cell: Any) -> bool:
     return tags > 0 and untagged.split() == annotated.text.split()
 
 
-def _has_one_each(annotated: Annotated, cell: Any) -> bool:
-    if not isinstance(cell, list):
-        return False
-    if annotated.tokens:
-        return len(cell) == len(annotated.tokens)
-    return len(cell) == len(annotated.text.split()) >= _BEYOND_CHANCE
+def _has_one_each(rows: Sequence[tuple[Annotated, Any]]) -> bool:
+    sizes = [len(cell) if isinstance(cell, list) else 0 for _, cell in rows]
+    words = [len(annotated.tokens or annotated.text.split()) for annotated, _ in rows]
+    has_tokens = any(annotated.tokens for annotated, _ in rows)
+    return one_for_each(sizes, words) and (has_tokens or max(sizes) >= _BEYOND_CHANCE)
 
 
 def is_stale(column: str, rows: Sequence[tuple[Annotated, Any]]) -> bool:
@@ -124,10 +123,10 @@ def is_stale(column: str, rows: Sequence[tuple[Annotated, Any]]) -> bool:
         return True
     if name == "html":  # Prodigy shows it in place of the text
         return all(annotated.text in str(cell) for annotated, cell in rows)
-    if name == "pos" and any(map(_is_prose, cells)):
+    has_several = any(len(as_list(cell)) > 1 for cell in cells)
+    if name == "pos" and (any(map(_is_prose, cells)) or not has_several):
         return False
-    has_lists = any(isinstance(cell, list) or len(as_list(cell)) > 1 for cell in cells)
-    if _LIST_NAME.fullmatch(name) and has_lists:
+    has_lists = has_several or any(isinstance(cell, list) for cell in cells)
+    if (_LIST_NAME.fullmatch(name) and has_lists) or _has_one_each(rows):
         return True
-    stale = [_has_one_each(*row) or _is_tagged_copy(*row) for row in rows]
-    return stale.count(True) > stale.count(False)
+    return 2 * sum(_is_tagged_copy(*row) for row in rows) > len(rows)

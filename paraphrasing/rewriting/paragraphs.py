@@ -55,7 +55,7 @@ _EXTENSIONS = [
     r"^\*\[[^\]]+\]:",  # an abbreviation's meaning
 ]
 
-# %% ../../nbs/rewriting/622_paragraphs.ipynb #dd5b6fa8
+# %% ../../nbs/rewriting/622_paragraphs.ipynb #2f84e103
 _ADDRESSEE = r"\p{Lu}[\w.'’-]*+|there|all|team|everyone|folks|both|again|and|or|&"
 _HELLO = (
     r"(?i:hi|hello|hey|(?:my )?dear|greetings|good (?:morning|afternoon|evening|day))"
@@ -73,7 +73,8 @@ _SIGNATURE = r"[ \\]*+(?:\n++.*\S.*(?:\n.*\S.*)*+|\s*\Z)"
 _LETTERS = [
     r"^(?:From|To|Cc|Bcc|Date|Sent|Subject|Re):",
     rf"^(?:{GREETING}|(?i:to whom it may concern))[,:!.]?[ \\]*$",
-    rf"^{_HELLO}(?: [^\s,?!]+){{1,6}}(?<!\.)[,!]? *$",
+    rf"^{_HELLO}(?: [^\s,?!]+){{1,2}}(?<!\.) *$",
+    rf"^{_HELLO}(?: [^\s,?!]+){{1,6}}(?<!\.)(?:[,!] *$| *$(?!\n\p{{Ll}}))",
     r"(?<=\A|\n\n)(?:\p{Lu}[\w.]*+ ?){1,3},[ \\]*$",  # a name alone
     rf"^{_FAREWELL},{_SIGNATURE}",
     rf"^(?:{_FAREWELL}[.!]?|(?:\w+ ){{0,4}}\w+,)(?=[ \\]*\n+{_NAME_LINE}){_SIGNATURE}",

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['recognise']
 
-# %% ../../nbs/rewriting/684_recognising.ipynb #9668b694
+# %% ../../nbs/rewriting/684_recognising.ipynb #96389d57
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -21,16 +21,17 @@ from paraphrasing.rewriting.annotations import (
     cells_at,
     token_texts,
 )
-from .cells import as_list, is_empty, opened
+from .cells import as_list, is_empty, opened, separator
 from .derived import find_recipe, is_stale
 from .inline import parse_inline
 from paraphrasing.rewriting.offsets import (
     Counting,
+    could_be_value,
     offset_keys,
     span_fields,
 )
 from .spans import Annotated, Misfit
-from .tags import are_tags, find_tagging, has_entity
+from .tags import are_tags, find_tagging, has_entity, one_for_each
 from .tokens import Habit, aligned
 
 # %% ../../nbs/rewriting/684_recognising.ipynb #d9bff05c
@@ -123,7 +124,7 @@ def _rows(schema: Schema, name: str, samples: _Samples) -> list[tuple[Annotated,
             rows.append((schema.unannotated(record), opened(record[name])))
     return rows
 
-# %% ../../nbs/rewriting/684_recognising.ipynb #48e3e0ea
+# %% ../../nbs/rewriting/684_recognising.ipynb #635e5c11
 def _tag_rows(name: str, samples: _Samples) -> list[list[Any]]:
     rows = [as_list(record[name]) for record in samples[name]]
     return [row for row in rows if row and None not in row]
@@ -144,13 +145,12 @@ def _add_tags(
     if not tagging:
         return False
     tokens = schema.tokens or schema.text or ""
-
-    def has_one_each(record: Record) -> bool:
-        return len(as_list(record[name])) == len(as_list(record.get(tokens)))
-
-    if _share(has_one_each, samples[name]) > _MOST:
+    cells = [record[name] for record in samples[name]]
+    words = [len(as_list(record.get(tokens))) for record in samples[name]]
+    if one_for_each([len(as_list(cell)) for cell in cells], words):
         schema.tokens = tokens
         schema.tags[name] = tagging
+        schema.separators[name] = separator(max(map(str, cells), key=len))
     elif _is_spelt_as_tags(rows) and not _tags_another(name, tokens, samples):
         raise InputError(
             f"The tags in {name!r} are not one for each word of {tokens!r}. "
@@ -169,7 +169,7 @@ def _tags_another(name: str, tokens: str, samples: _Samples) -> bool:
 
     return _share(fits_another, samples[name]) == 1
 
-# %% ../../nbs/rewriting/684_recognising.ipynb #d69f162e
+# %% ../../nbs/rewriting/684_recognising.ipynb #62fea689
 _SPAN_NAME = re.compile(
     r"spans?|labels?|ents|entit|annotations?|slots|mentions|relations"
 )
@@ -195,10 +195,23 @@ def _fit_elsewhere(place: Place, column: str | None, sample: Sequence[Record]) -
     return _share(fits, sample)
 
 
+def _is_link(item: Any) -> bool:
+    is_list = isinstance(item, list | tuple)
+    return is_list and all(isinstance(part, int | str) for part in item)
+
+
 def _are_links(name: str, sample: Sequence[Record]) -> bool:
     items = (item for record in sample for item in as_list(record[name]))
-    is_relations = column_key(name) in ("relations", "rels")
-    return is_relations and all(isinstance(item, list | tuple) for item in items)
+    return column_key(name) in ("relations", "rels") and all(map(_is_link, items))
+
+
+def _is_believed(place: Place, sample: Sequence[Record]) -> bool:
+    "Whether the name of `place` settles that what `sample` has there are spans."
+    name = column_key(place[0])
+    if len(place) > 1 or not _SPAN_NAME.search(name):
+        return False
+    spans = (span for record in sample for span in span_fields(cells_at(record, place)))
+    return "span" in name or not all(map(could_be_value, spans))
 
 
 def _add_offsets(schema: Schema, place: Place, sample: Sequence[Record]) -> bool:
@@ -217,10 +230,10 @@ def _add_offsets(schema: Schema, place: Place, sample: Sequence[Record]) -> bool
         return _share(fits, spanned)
 
     counting = max(_countings(schema), key=fit)
-    is_named = len(place) == 1 and _SPAN_NAME.search(column_key(place[0]))
     if _fit_elsewhere(place, schema.text, spanned) > max(fit(counting), _MOST):
         return False
-    if (is_named or fit(counting) >= _MOST) and not _are_links(place[0], spanned):
+    are_spans = _is_believed(place, spanned) or fit(counting) >= _MOST
+    if are_spans and not _are_links(place[0], spanned):
         schema.offsets[place] = counting
     else:
         schema.astray += place
@@ -256,14 +269,17 @@ def _add_derived(schema: Schema, name: str, samples: _Samples) -> None:
     elif is_marked or is_stale(name, rows):
         schema.stale.append(name)
 
-# %% ../../nbs/rewriting/684_recognising.ipynb #e3870c5b
-_NOT_ENTITIES = re.compile(r"sents|sentences|tokens|pos|(token|word)?offset(s|mapping)")
+# %% ../../nbs/rewriting/684_recognising.ipynb #ea347737
+_NOT_ENTITIES = re.compile(r"sents|sentences|tokens|(token|word)?offset(s|mapping)")
 
 
 def _could_be_spans(schema: Schema, name: str, samples: _Samples) -> bool:
     "Whether the column `name` is not about every token or sentence."
     if _NOT_ENTITIES.fullmatch(column_key(name)):
         return False
+    if column_key(name) == "pos":  # parts of speech, or positions
+        rows = _rows(schema, name, samples)
+        return any(len(as_list(cell)) < len(text.text.split()) for text, cell in rows)
     is_about_tokens = re.search("token|word", column_key(name))
     return not (is_about_tokens and find_recipe(name, _rows(schema, name, samples)))
 

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['LIMITS', 'LOG_ROWS', 'Judge', 'Run', 'History', 'fit']
 
-# %% ../../nbs/training/350_runs.ipynb #08ae25d9
+# %% ../../nbs/training/350_runs.ipynb #f0e40c77
 import json
 import os
 import time
@@ -28,6 +28,7 @@ from paraphrasing.generation.checkpoints import (
     FORMAT_VERSION,
     Checkpoint,
     save_tensors,
+    set_weights,
     weights,
 )
 from ..generation.migration import migrated_options
@@ -217,8 +218,16 @@ def _judge_by_loss(
     best = min(row["dev_loss"] for row in log if "dev_loss" in row)
     return nll + kl <= best, f", dev loss {nll + kl:.1f}"
 
-# %% ../../nbs/training/350_runs.ipynb #0a8f8c07
+# %% ../../nbs/training/350_runs.ipynb #42637633
 Judge = Callable[[], float | None] | Patience  # Gives dev iBLEU, or has a dev set
+
+
+def _judged(
+    checkpoint: Checkpoint, log: list[dict[str, Any]], judge: Judge
+) -> tuple[bool, str]:
+    if isinstance(judge, Patience):
+        return _judge_by_loss(log, *dev_terms(checkpoint.model, judge.dev))
+    return _judge_by_ibleu(log, judge())
 
 
 def _keep_if_best(
@@ -227,15 +236,26 @@ def _keep_if_best(
     tensors = weights(checkpoint.model).values()
     if not all(weight.isfinite().all() for weight in tensors):
         raise Diverged(f"The weights are no longer finite. {LOWER_THE_RATE}")
-    if isinstance(judge, Patience):
-        is_best, score = _judge_by_loss(log, *dev_terms(checkpoint.model, judge.dev))
-    else:
-        is_best, score = _judge_by_ibleu(log, judge())
+    is_best, score = _judged(checkpoint, log, judge)
     row = log[-1]
     report = f"Step {row['step']:,}: loss {row['loss']:.1f}, KL {row['kl']:.1f}"
     note(f"{report}, {row['active_units']} active units{score}")
     if is_best:
         checkpoint.save(run.folder)
+
+# %% ../../nbs/training/350_runs.ipynb #7871aee5
+def _score_the_kept(
+    run: Run, checkpoint: Checkpoint, log: list[dict[str, Any]], judge: Judge
+) -> None:
+    kind = "dev_loss" if isinstance(judge, Patience) else "dev_ibleu"
+    scored = [row for row in log if "dev_loss" in row or row["dev_ibleu"] is not None]
+    if not scored or scored[-1].get(kind) is not None:
+        return
+    model = checkpoint.model
+    latest = {name: weight.clone() for name, weight in weights(model).items()}
+    set_weights(model, safetensors.torch.load_file(run.folder / "model.safetensors"))
+    _judged(checkpoint, log, judge)
+    set_weights(model, latest)
 
 # %% ../../nbs/training/350_runs.ipynb #162928d9
 def _entered_new_part(before: float, now: float, parts: int) -> bool:
@@ -267,7 +287,7 @@ def _has_converged(judge: Judge, history: History) -> bool:
         return False
     return bool(from_first(judge.has_run_out(history.log)))
 
-# %% ../../nbs/training/350_runs.ipynb #615dd68b
+# %% ../../nbs/training/350_runs.ipynb #b3ea0823
 _GPU_STEPS_AHEAD = 20  # Steps to queue before waiting for their losses
 _SAVE_SECONDS = 15  # The least time between saves
 _WORK_PER_SAVE = 50  # Train this many times as long as a save took: saving costs 2%
@@ -285,6 +305,7 @@ def fit(
 ) -> None:
     "Train until `budget` is spent, from wherever `run` left off."
     history = _restore(run, trainer)
+    _score_the_kept(run, checkpoint, history.log, judge)
     device = trainer.model.device
     stream = batches.starting_at(trainer.steps, device)
     steps_ahead = _GPU_STEPS_AHEAD if device.type == "cuda" else 1

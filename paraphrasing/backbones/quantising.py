@@ -10,6 +10,7 @@ import math
 from collections.abc import Callable
 
 import torch
+import torch.nn.functional as F
 from scipy.linalg import hadamard
 from torch import Tensor, nn
 
@@ -107,6 +108,36 @@ def _by_convolution(whole: Tensor, scales: Tensor) -> _Product:
 
     return product
 
+# %% ../../nbs/backbones/240_quantising.ipynb #4cca6c82
+_FEW_ROWS = 32
+_LANES = 16  # torch's kernel reads whole vectors
+
+
+def _by_floats(whole: Tensor, scales: Tensor) -> _Product:
+    padding = (0, -whole.shape[1] % _LANES)
+    whole = F.pad(whole, padding).contiguous()
+    blocks = whole.split(max(1, _WEIGHTS_AT_ONCE // whole.shape[1]))
+
+    def product(rows: Tensor, dtype: torch.dtype) -> Tensor:
+        signed = F.pad(rows.float() - ZERO, padding).contiguous()
+        if len(rows) <= _FEW_ROWS:
+            sums = torch._weight_int8pack_mm(signed, whole, torch.ones_like(scales))
+        else:
+            sums = torch.cat([signed @ block.float().T for block in blocks], dim=1)
+        return sums.mul_(scales).to(dtype)
+
+    return product
+
+
+def _kernel() -> Callable[[Tensor, Tensor], _Product] | None:
+    "The one for this processor, if there is one."
+    has = torch.cpu.get_capabilities().get
+    if has("neon"):
+        return _by_floats
+    if not (has("avx2") and hasattr(torch.ops.onednn, "qlinear_prepack")):
+        return None
+    return _by_matrix if has("avx512_vnni") or has("avx_vnni") else _by_convolution
+
 # %% ../../nbs/backbones/240_quantising.ipynb #da46cf21
 LARGEST_INPUT = 127
 
@@ -121,9 +152,7 @@ class Int8Linear(nn.Module):
         has = torch.cpu.get_capabilities().get
         rotation = rotation_for(weight.shape[1])
         self.rotation = rotation.bfloat16() if has("avx512_bf16") else rotation
-        kernel = (
-            _by_matrix if has("avx512_vnni") or has("avx_vnni") else _by_convolution
-        )
+        kernel = _kernel() or _by_floats
         self.product = kernel(*_rounded(weight, adapter))
         self.offset = None if bias is None else bias.detach().float()
         self.weight = torch.empty(0, dtype=torch.int8)  # T5 asks for its type
@@ -142,9 +171,4 @@ class Int8Linear(nn.Module):
 
 def can_quantise(device: torch.device) -> bool:
     "Whether `Int8Linear` runs there."
-    has_avx2 = bool(torch.cpu.get_capabilities().get("avx2"))
-    return (
-        device.type == "cpu"
-        and has_avx2
-        and hasattr(torch.ops.onednn, "qlinear_prepack")
-    )
+    return device.type == "cpu" and _kernel() is not None

@@ -1,30 +1,44 @@
-"""Lets one `pytest` run the notebooks too, each as one test through `nbdev-test`."""
+"""Lets one `pytest` run the notebooks too, each as one test in a process of its own."""
 
+import multiprocessing
 import os
-import subprocess
-import sysconfig
+import sys
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pytest
 
-os.environ.setdefault(
-    "OMP_NUM_THREADS", "1"
-)  # tests run side by side, and torch's threads would fight for the cores
+# Tests run side by side, and torch's threads would fight for the cores.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
+
+# Importing these takes longer than most notebooks do, so it is done once and forked.
+PRELOADED = ["nbdev.test", "altair", "torch", "peft", "scipy.linalg", "scipy.sparse"]
+
+if "forkserver" in multiprocessing.get_all_start_methods():
+    PROCESSES = multiprocessing.get_context("forkserver")
+    PROCESSES.set_forkserver_preload(PRELOADED)
+else:
+    PROCESSES = multiprocessing.get_context("spawn")
+
+
+def run_cells(notebook, log):
+    from nbdev.test import nbdev_test
+
+    with open(log, "wb") as file:
+        for stream in (sys.stdout, sys.stderr):
+            os.dup2(file.fileno(), stream.fileno())
+    nbdev_test(notebook, n_workers=0)
 
 
 class NotebookRun(pytest.Item):
     def runtest(self):
-        command = [
-            Path(sysconfig.get_path("scripts"), "nbdev-test"),
-            self.path,
-            "--n-workers",
-            "0",
-        ]
-        result = subprocess.run(
-            command, capture_output=True, encoding="utf-8", errors="replace"
-        )
-        if result.returncode:
-            pytest.fail(result.stdout + result.stderr, pytrace=False)
+        with TemporaryDirectory() as folder:
+            log = Path(folder, "log")
+            process = PROCESSES.Process(target=run_cells, args=(str(self.path), log))
+            process.start()
+            process.join()
+            if process.exitcode:
+                pytest.fail(log.read_text("utf-8", "replace"), pytrace=False)
 
 
 class Notebook(pytest.File):

@@ -2,11 +2,12 @@
 
 import multiprocessing
 import os
-import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import pytest
+
+from tests.notebook_cells import run_cells
 
 # Tests run side by side, and torch's threads would fight for the cores.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
@@ -19,15 +20,6 @@ if "forkserver" in multiprocessing.get_all_start_methods():
     PROCESSES.set_forkserver_preload(PRELOADED)
 else:
     PROCESSES = multiprocessing.get_context("spawn")
-
-
-def run_cells(notebook, log):
-    from nbdev.test import nbdev_test
-
-    with open(log, "wb") as file:
-        for stream in (sys.stdout, sys.stderr):
-            os.dup2(file.fileno(), stream.fileno())
-    nbdev_test(notebook, n_workers=0)
 
 
 class NotebookRun(pytest.Item):

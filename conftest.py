@@ -41,3 +41,8 @@ class Notebook(pytest.File):
 def pytest_collect_file(parent, file_path):
     if file_path.suffix == ".ipynb":
         return Notebook.from_parent(parent, path=file_path)
+
+
+def pytest_make_parametrize_id(val, argname):
+    "Bytes stay out of a test's name: archives hold the time, and workers must agree."
+    return argname if isinstance(val, bytes) else None
